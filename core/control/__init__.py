@@ -1,0 +1,1 @@
+"""The control loop, action conversion and safety."""

@@ -1,0 +1,37 @@
+"""Rotations, as [w, x, y, z] quaternions and matrices, quick enough for every control step."""
+
+import math
+
+import numpy as np
+
+from motorium.core.fields import Floats
+
+
+def rotation_matrix(quaternion: Floats) -> Floats:
+    """The matrix whose columns are the rotated frame's axes."""
+    w, x, y, z = quaternion.tolist()
+    return np.array(
+        [
+            [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
+            [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
+            [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
+        ]
+    )
+
+
+def heading(quaternion: Floats) -> float:
+    """Radians anticlockwise from east, for a body that is level, rearing up or on its back."""
+    forward, left, up = rotation_matrix(quaternion).T
+    # The left axis tells the heading when the nose points at the sky, and the nose when on a side.
+    sideways = forward[2] ** 2 * math.copysign(1.0, up[2] + 2 * forward[2] ** 2)
+    return math.atan2(forward[1] - sideways * left[0], forward[0] + sideways * left[1])
+
+
+def yaw_quaternion(angle: float) -> Floats:
+    """A turn about the vertical."""
+    return np.array([math.cos(angle / 2), 0.0, 0.0, math.sin(angle / 2)])
+
+
+def wrap_angle(angle: float) -> float:
+    """The same angle between -π and π."""
+    return math.remainder(angle, math.tau)

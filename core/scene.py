@@ -1,0 +1,95 @@
+"""What a robot is told of its surroundings."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from motorium.core.fields import (
+    Floats,
+    Fraction,
+    Intrinsics,
+    Name,
+    Number,
+    Point,
+    Pose,
+    Positive,
+    Record,
+    origin,
+)
+from motorium.core.geometry import rotation_matrix
+
+MAX_ITEMS = 256
+
+_SIZES = {
+    "box": ("length", "width", "height"),
+    "cylinder": ("diameter", "height"),
+    "sphere": ("diameter",),
+}
+
+
+class Solid(Record):
+    """A primitive shape centred on its pose. A cylinder stands along z."""
+
+    shape: Literal["box", "cylinder", "sphere"]
+    size: tuple[Positive, ...]
+    """Full extents in metres: a box's x, y and z; diameter and height; or diameter."""
+    pose: Pose = Field(default_factory=origin)
+    colour: tuple[Fraction, Fraction, Fraction] = (0.6, 0.6, 0.6)
+
+    @model_validator(mode="after")
+    def _size_fits_shape(self) -> Self:
+        if len(self.size) != len(_SIZES[self.shape]):
+            raise ValueError(f"a {self.shape}'s size is [{', '.join(_SIZES[self.shape])}]")
+        return self
+
+    def contains(self, point: Floats) -> bool:
+        local = 2 * np.abs((point - self.pose[:3]) @ rotation_matrix(self.pose[3:]))
+        if self.shape == "cylinder":
+            local = np.array([np.hypot(local[0], local[1]), local[2]])
+        elif self.shape == "sphere":
+            local = np.linalg.norm(local, keepdims=True)
+        return bool((local <= self.size).all())
+
+
+class ObjectJoint(Record):
+    """The one way in which a mounted object, such as a drawer, moves. It starts shut."""
+
+    kind: Literal["hinge", "slide"]
+    axis: Point
+    """In the object's frame, like `anchor`."""
+    anchor: Point = Field(default_factory=lambda: np.zeros(3))
+    travel: Positive
+    """From shut to open, in radians or metres."""
+
+
+class SceneObject(Solid):
+    """A thing that can move: freely, or along its joint."""
+
+    mass: Positive
+    joint: ObjectJoint | None = None
+
+
+class Floor(Record):
+    """The plane z = 0."""
+
+    friction: Annotated[Number, Field(gt=0, le=10)] = 1.0
+
+
+class FixedCamera(Record):
+    """A camera that stands in the room."""
+
+    pose: Pose
+    intrinsics: Intrinsics
+    """[fx, fy, cx, cy] in pixels."""
+
+
+class Scene(Record):
+    """A floor, unless it says more."""
+
+    floor: Floor | None = Field(default_factory=Floor)
+    fixtures: dict[Name, Solid] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    objects: dict[Name, SceneObject] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    keep_out: dict[Name, Solid] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    """The robot is stopped when its base or an end effector enters one of these."""
+    cameras: dict[Name, FixedCamera] = Field(default_factory=dict, max_length=MAX_ITEMS)

@@ -1,0 +1,1 @@
+"""Robots: simulated ones, and adapters for real ones."""

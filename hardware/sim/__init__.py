@@ -1,0 +1,1 @@
+"""Simulated robots, and the suites of tasks that they are judged on."""

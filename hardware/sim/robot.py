@@ -1,0 +1,144 @@
+"""A robot simulated by MuJoCo."""
+
+import math
+import time
+
+import mujoco
+import numpy as np
+
+from motorium.core import Action, Embodiment, Observation, RobotSetup, SafetyStop, Scene
+from motorium.core.embodiment import JointArrays
+from motorium.core.fields import Floats
+from motorium.core.geometry import yaw_quaternion
+from motorium.core.physics.legs import BASE
+from motorium.core.physics.world import World
+
+MAX_TIMESTEP = 0.002
+SETTLING_TIME = 0.4
+"""Seconds of physics before time zero, in which the robot comes to rest on its servos."""
+START_JITTER = 0.02
+"""Radians by which the seed moves each joint from home."""
+
+_DIVERGED = [mujoco.mjtWarning.mjWARN_BADQACC.value, mujoco.mjtWarning.mjWARN_BADQVEL.value]
+
+
+class SimRobot:
+    """Runs in lock-step, or on the clock if `setup.realtime` is set."""
+
+    def __init__(self, embodiment: Embodiment, setup: RobotSetup | None = None) -> None:
+        setup = setup or RobotSetup()
+        self.embodiment = embodiment
+        self.scene = setup.scene or Scene()
+        self.lockstep = not setup.realtime
+        self.world = World(embodiment, self.scene)
+        self.model, self.data = self.world.model, self.world.at_home()
+        self._seed, self._joints = setup.seed, JointArrays(embodiment.joints)
+        option, period = self.model.opt, embodiment.control_period
+        self._substeps = math.ceil(period / min(option.timestep, MAX_TIMESTEP) - 1e-9)
+        option.timestep = period / self._substeps
+        if option.integrator in (
+            mujoco.mjtIntegrator.mjINT_EULER,
+            mujoco.mjtIntegrator.mjINT_RK4,
+        ):  # These cannot take the servos' damping.
+            option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+        self._ticks = 0
+        self._clock_zero: float | None = None
+        self._by_torque = False
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the start."""
+        return self._ticks / (self._substeps * self.embodiment.control_rate)
+
+    def connect(self) -> None:
+        self.place(np.random.default_rng(self._seed))
+
+    def place(
+        self,
+        random: np.random.Generator,
+        location: tuple[float, float] = (0.0, 0.0),
+        heading: float = 0.0,
+        jitter: float = START_JITTER,
+    ) -> None:
+        """Start again at time zero, at rest near the home pose."""
+        self.stop()
+        self.data = data = self.world.at_home()
+        start = self.embodiment.home + random.uniform(-jitter, jitter, len(self.embodiment.home))
+        start = start.clip(self._joints.lower, self._joints.upper)
+        data.qpos[self.world.positions] = data.ctrl[self.world.servos] = start
+        if self.world.floating:
+            data.qpos[:2], data.qpos[3:7] = location, yaw_quaternion(heading)
+        self._advance(round(SETTLING_TIME / self.model.opt.timestep))
+        self._ticks, self._clock_zero = 0, None
+
+    def observe(self) -> Observation:
+        self._catch_up()
+        world, data = self.world, self.data
+        mujoco.mj_kinematics(self.model, data)
+        things = {name: data.body(f"scene/object/{name}") for name in self.scene.objects}
+        opened = {
+            name: float(np.clip(data.joint(f"scene/object/{name}").qpos[0] / joint.travel, 0, 1))
+            for name, thing in self.scene.objects.items()
+            if (joint := thing.joint)
+        }
+        return Observation(
+            time=self.time,
+            joint_positions=data.qpos[world.positions],
+            joint_velocities=data.qvel[world.velocities],
+            joint_efforts=data.qfrc_actuator[world.velocities],
+            base_pose=np.concatenate([data.xpos[BASE], data.xquat[BASE]]),
+            base_velocity=world.base_velocity(data) if world.floating else None,
+            end_effectors={n: world.end_effector_pose(data, n) for n in world.sites} or None,
+            objects={n: np.concatenate([b.xpos, b.xquat]) for n, b in things.items()} or None,
+            object_joints=opened or None,
+        )
+
+    def apply(self, action: Action) -> None:
+        self._catch_up()
+        self._command(action.values[0], by_torque=action.space == "joint_torque")
+        if self.lockstep:
+            self._advance(self._substeps)
+
+    def stop(self) -> None:
+        if self._by_torque:
+            self._command(self.data.qpos[self.world.positions], by_torque=False)
+
+    def close(self) -> None:
+        self._clock_zero = None
+
+    def shove(self, velocity: Floats) -> None:
+        """Strike the base with the impulse that gives the whole robot this world velocity."""
+        impulse = np.zeros(self.model.nv)
+        impulse[:3] = self.model.body_subtreemass[BASE] * velocity
+        mujoco.mj_forward(self.model, self.data)
+        mujoco.mj_fullM(self.model, self.data, inertia := np.zeros((self.model.nv,) * 2))
+        self.data.qvel += np.linalg.solve(inertia, impulse)
+
+    def _command(self, values: Floats, by_torque: bool) -> None:
+        servos, joints = self.world.servos, self._joints
+        if by_torque != self._by_torque:
+            feedback = np.column_stack([joints.stiffness, joints.damping])
+            self.model.actuator_gainprm[servos, 0] = 1.0 if by_torque else joints.stiffness
+            self.model.actuator_biasprm[servos, 1:3] = 0.0 if by_torque else -feedback
+            self._by_torque = by_torque
+        self.data.ctrl[servos] = values
+
+    def _catch_up(self) -> None:
+        """On the clock, simulate the time that has passed under the last command."""
+        if self.lockstep:
+            return
+        if self._clock_zero is None:
+            self._clock_zero = time.perf_counter()
+        elapsed = time.perf_counter() - self._clock_zero
+        self._advance(int(elapsed / self.model.opt.timestep) - self._ticks)
+
+    def _advance(self, ticks: int) -> None:
+        if ticks <= 0:
+            return
+        mujoco.mj_step(self.model, self.data, ticks)
+        self._ticks += ticks
+        if self.data.warning.number[_DIVERGED].any():
+            raise SafetyStop(
+                f"The simulation of {self.embodiment.name} blew up, so it stopped. Check the "
+                "model's masses and gains, and that nothing in the scene overlaps it."
+            )

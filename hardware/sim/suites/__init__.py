@@ -1,0 +1,1 @@
+"""Tasks whose success is read from the state of the simulator."""

@@ -1,0 +1,138 @@
+"""Films a simulation. States are kept as it runs and drawn afterwards, so it is never slowed."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from motorium.core import InvalidInput, Unavailable
+from motorium.core.fields import Floats
+from motorium.core.geometry import heading
+from motorium.core.physics.legs import BASE
+from motorium.core.physics.world import FLOOR, World
+from motorium.hardware.sim.robot import SimRobot
+
+FRAME_RATE = 25
+SUFFIXES = (".mp4", ".mov", ".mkv")
+_CAMERA_EASING = 0.12
+"""The part of the way to the robot that the camera moves each frame."""
+
+Pixels = NDArray[np.uint8]
+
+
+def _gl_context(width: int, height: int) -> "mujoco.GLContext":
+    """Chosen here and not at import, so that nothing but pictures needs OpenGL."""
+    usual = {"linux": ["egl", "osmesa"], "darwin": ["cgl"]}.get(sys.platform, ["glfw"])
+    chosen = os.environ.get("MUJOCO_GL")
+    for backend in [chosen] if chosen else usual:
+        try:
+            context = importlib.import_module(f"mujoco.{backend}").GLContext(width, height)
+            context.make_current()
+        except Exception as error:  # Each backend has its own ways to fail.
+            reason = f"{backend}: {error}"
+            os.environ.pop("PYOPENGL_PLATFORM", None)
+            for module in [name for name in sys.modules if name.partition(".")[0] == "OpenGL"]:
+                del sys.modules[module]  # PyOpenGL binds to one backend when first imported.
+        else:
+            return context
+    raise Unavailable(
+        f"A video needs OpenGL, which did not start ({reason}). On Debian or Ubuntu, run "
+        "`sudo apt-get install libegl1 libgl1 libopengl0 libgl1-mesa-dri`."
+    )
+
+
+def _dress(spec: mujoco.MjSpec, width: int, height: int) -> None:
+    """A sky, a floor with half-metre tiles, and a sun that follows the robot."""
+    kind, pattern = mujoco.mjtTexture, mujoco.mjtBuiltin
+    sky = spec.add_texture(name="film/sky", type=kind.mjTEXTURE_SKYBOX, width=32, height=192)
+    sky.builtin, sky.rgb1, sky.rgb2 = pattern.mjBUILTIN_GRADIENT, [0.5, 0.68, 0.9], [1, 1, 1]
+    if floor := spec.geom(FLOOR):
+        tiles = spec.add_texture(name="film/tiles", type=kind.mjTEXTURE_2D, width=128, height=128)
+        tiles.builtin = pattern.mjBUILTIN_CHECKER
+        tiles.rgb1, tiles.rgb2 = [0.72, 0.77, 0.82], [0.64, 0.7, 0.76]
+        material = spec.add_material(name="film/tiles", texuniform=True, texrepeat=[2, 2])
+        material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = tiles.name
+        material.reflectance = material.specular = 0.0
+        floor.material = material.name
+    sun = spec.bodies[BASE].add_light(pos=[0.6, -0.9, 2.5], dir=[-0.6, 0.9, -2.5])
+    sun.type, sun.mode = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM
+    sun.diffuse, sun.specular = [0.5] * 3, [0.2] * 3
+    visual = spec.visual
+    visual.headlight.ambient, visual.headlight.diffuse = [0.42] * 3, [0.3] * 3
+    visual.global_.offwidth, visual.global_.offheight, visual.global_.fovy = width, height, 35
+    visual.quality.shadowsize, visual.quality.offsamples = 1024, 4
+    visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 20, 12, 1
+    visual.map.znear, visual.map.zfar = 0.1, 30
+
+
+class Film:
+    """A camera that follows one simulated robot."""
+
+    def __init__(self, robot: SimRobot, width: int = 640, height: int = 400) -> None:
+        self._robot, self._size = robot, (width, height)
+        self._context = _gl_context(width, height)  # Fails now, and not after the run.
+        self.shots: list[tuple[Floats, str]] = []
+
+    def capture(self, caption: str = "") -> None:
+        """Call after every control step."""
+        while len(self.shots) <= self._robot.time * FRAME_RATE:
+            self.shots.append((self._robot.data.qpos.copy(), caption))
+
+    def frames(self) -> Iterator[Pixels]:
+        """Draw what was captured."""
+        robot, (width, height) = self._robot, self._size
+        model = World(robot.embodiment, robot.scene, lambda s: _dress(s, width, height)).model
+        data, options, camera = mujoco.MjData(model), mujoco.MjvOption(), mujoco.MjvCamera()
+        options.sitegroup[:] = 0
+        scene, viewport = mujoco.MjvScene(model, 5000), mujoco.MjrRect(0, 0, width, height)
+        mujoco.mj_kinematics(model, data)
+        own = model.body_rootid[model.geom_bodyid] == BASE
+        reach = np.linalg.norm(data.geom_xpos[own] - data.xpos[BASE], axis=1) + model.geom_rbound[own]
+        model.stat.extent = size = reach.max(initial=0.1) * 2
+        camera.distance, camera.elevation = 2.0 * size, -14
+        self._context.make_current()
+        renderer = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, renderer)
+        try:
+            for index, (qpos, caption) in enumerate(self.shots):
+                data.qpos = qpos
+                mujoco.mj_fwdKinematics(model, data)
+                if index == 0:
+                    camera.azimuth = np.degrees(heading(data.xquat[BASE])) + 125
+                easing = _CAMERA_EASING if index else 1
+                camera.lookat += easing * (data.subtree_com[BASE] - camera.lookat)
+                mujoco.mjv_updateScene(model, data, options, None, camera, 7, scene)
+                mujoco.mjr_render(viewport, scene, renderer)
+                if caption:
+                    mujoco.mjr_overlay(0, 2, viewport, caption, "", renderer)
+                pixels = np.empty((height, width, 3), np.uint8)
+                mujoco.mjr_readPixels(pixels, None, viewport, renderer)
+                yield pixels[::-1].copy()
+        finally:
+            renderer.free()
+
+    def write(self, path: Path, on_frame: Callable[[], object] = lambda: None) -> None:
+        """Encode the frames as H.264."""
+        import av
+
+        with av.open(str(path), "w") as file, closing(self.frames()) as frames:
+            stream = file.add_stream("libx264", FRAME_RATE, options={"preset": "veryfast"})
+            stream.width, stream.height = self._size
+            for pixels in frames:
+                file.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
+                on_frame()
+            file.mux(stream.encode())
+
+    def close(self) -> None:
+        self._context.free()
+
+
+def check_video_path(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InvalidInput(f"A video's name must end in {', '.join(SUFFIXES)}, and {path} does not.")

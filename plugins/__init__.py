@@ -1,0 +1,1 @@
+"""The built-in methods. Each uses only the API that an outside author has."""

@@ -1,0 +1,1 @@
+"""What users call: the command line, the gateway, its client and evaluation."""

@@ -1,0 +1,1 @@
+"""Motorium: robot-learning methods behind one plugin API."""
