@@ -35,12 +35,13 @@ def find_model(name: str) -> SavedModel:
 def load_policy(name: str, overrides: Sequence[str] = ()) -> Policy:
     """The named model, loaded."""
     model = find_model(name)
-    policy: Policy = build(registry.load("policy", model.plugin), [*model.overrides, *overrides])
+    plugin = registry.load("policy", model.plugin)
+    policy: Policy = plugin(**arguments(plugin, [*model.overrides, *overrides]))
     return policy
 
 
-def build(plugin: type, overrides: Sequence[str] = ()) -> Any:
-    """Call a plugin's class with `conf/config.yaml` from beside its module, after overrides.
+def arguments(plugin: type, overrides: Sequence[str] = ()) -> dict[str, Any]:
+    """A plugin class's arguments: `conf/config.yaml` from beside its module, after overrides.
 
     The constructor's annotations validate the values, and its defaults fill any gaps.
     """
@@ -51,14 +52,14 @@ def build(plugin: type, overrides: Sequence[str] = ()) -> Any:
         if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     }
     config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
-    arguments = create_model("Arguments", __config__=config, **fields)
+    signature = create_model("Arguments", __config__=config, **fields)
     values = _compose(Path(inspect.getfile(plugin)).parent / "conf", overrides)
-    return plugin(**dict(validate(arguments, values, "The configuration")))
+    return dict(validate(signature, values, "The configuration"))
 
 
 def _compose(folder: Path, overrides: Sequence[str]) -> Any:
     from hydra import compose, initialize, initialize_config_dir
-    from hydra.errors import HydraException
+    from hydra.errors import HydraException, InstantiationException
     from hydra.utils import instantiate
     from omegaconf.errors import OmegaConfBaseException
 
@@ -77,6 +78,9 @@ def _compose(folder: Path, overrides: Sequence[str]) -> Any:
                 config = compose(None, [f"++{item.lstrip('+')}" for item in overrides])
         return instantiate(config, _convert_="all")
     except (HydraException, OmegaConfBaseException) as error:
-        reason = str(error).partition("\n")[0].rstrip(".")
+        cause: BaseException = error
+        while isinstance(error, InstantiationException) and cause.__cause__:
+            cause = cause.__cause__
+        reason = str(cause).partition("\n")[0].rstrip(".")
         settings = f" The settings are in {folder / 'config.yaml'}." if folder.is_dir() else ""
         raise InvalidInput(f"Bad configuration: {reason}.{settings}") from None

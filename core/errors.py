@@ -62,6 +62,12 @@ class Unavailable(MotoriumError):
     http_status = 503
 
 
+class Busy(Unavailable):
+    """A server has no room for more work just now."""
+
+    http_status = 429
+
+
 class SafetyStop(MotoriumError):
     """The robot was stopped because going on would be unsafe."""
 

@@ -8,12 +8,9 @@ MAX_ELEMENTS = 20_000
 MAX_DEPTH = 128
 MAX_TEXELS = 4096 * 4096
 
-_FORBIDDEN_TAGS = frozenset(
-    # These read files or load code...
-    ["include", "model", "attach", "extension", "plugin", "skin"]
-    # ...and these grow without bound when compiled.
-    + ["replicate", "composite", "flexcomp", "hfield"]
-)
+_READ_FILES_OR_LOAD_CODE = {"include", "model", "attach", "extension", "plugin", "skin"}
+_GROW_WHEN_COMPILED = {"replicate", "composite", "flexcomp", "hfield"}
+_FORBIDDEN_TAGS = _READ_FILES_OR_LOAD_CODE | _GROW_WHEN_COMPILED
 _FOLDER_ATTRIBUTES = frozenset(["assetdir", "meshdir", "texturedir"])
 _PLAIN_FILE_NAME = re.compile(r"\w[\w-]*\.\w+", re.ASCII)
 

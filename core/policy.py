@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from pydantic import ValidationError
-
 from motorium.core.action import Action, ActionSpace
 from motorium.core.embodiment import BaseKind, Embodiment
 from motorium.core.errors import Incompatible, InvalidInput, Refused
@@ -13,6 +11,7 @@ from motorium.core.fields import Name, Record
 from motorium.core.motion import Motion
 from motorium.core.observation import Observation, Part
 from motorium.core.scene import Scene
+from motorium.core.wire import validate
 
 MAX_INSTRUCTION_LENGTH = 20_000
 
@@ -116,16 +115,19 @@ def check_instruction(instruction: str) -> None:
         raise InvalidInput(f"An instruction may have {MAX_INSTRUCTION_LENGTH} characters.")
 
 
+def check_fit(name: str, needs: Needs, robot: Embodiment) -> None:
+    """Refuse a robot that lacks something that the named policy needs."""
+    if lacking := needs.lacking(robot):
+        raise Incompatible(f"{name} needs {lacking}.")
+
+
 def open_session(name: str, policy: Policy, assignment: Assignment) -> Session:
     """Open a session if the policy fits the robot, showing it only what it declared."""
-    if lacking := policy.needs.lacking(assignment.embodiment):
-        raise Incompatible(f"{name} needs {lacking}.")
+    check_fit(name, policy.needs, assignment.embodiment)
     if isinstance(assignment.goal, str):
         check_instruction(assignment.goal)
-    try:
-        options = policy.options.model_validate(assignment.options)
-    except ValidationError as error:
-        raise InvalidInput.from_validation(f"An option of {name}", error) from None
+    kind = getattr(policy, "options", Options)
+    options = validate(kind, assignment.options, f"An option of {name}")
     scene = assignment.scene
     if "objects" not in policy.needs.observation:
         scene = scene.model_copy(update={"objects": {}})

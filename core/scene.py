@@ -48,7 +48,7 @@ class Solid(Record):
         if self.shape == "cylinder":
             local = np.array([np.hypot(local[0], local[1]), local[2]])
         elif self.shape == "sphere":
-            local = np.linalg.norm(local, keepdims=True)
+            local = np.array([np.linalg.norm(local)])
         return bool((local <= self.size).all())
 
 

@@ -67,12 +67,16 @@ class Converter:
         # Starting from the last command keeps a servo's sag from adding up over many deltas.
         self._kinematics.start_from(observation, held)
         poses = {name: self._kinematics.pose(name) for name in self._robot.end_effectors}
-        base = self._robot.home_base_pose if observation.base_pose is None else observation.base_pose
+        base = (
+            self._robot.home_base_pose if observation.base_pose is None else observation.base_pose
+        )
         rows = []
         for row in action.values.reshape(len(action.values), len(action.names), -1):
             for name, value in zip(action.names, row, strict=True):
                 is_delta = action.space == "end_effector_delta"
-                poses[name] = _moved(poses[name], value, base) if is_delta else unit_quaternions(value)
+                poses[name] = (
+                    _moved(poses[name], value, base) if is_delta else unit_quaternions(value)
+                )
             rows.append(self._kinematics.solve(poses))
         return np.array(rows)
 

@@ -18,6 +18,7 @@ from motorium.core.physics.model_files import parse_mjcf, read_model
 from motorium.core.physics.servos import Scale, describe_joint, driven_joints
 
 TOOLS = ("tool", "tool_left", "tool_right")
+_OVERLAP = 0.001
 _HOME_KEYFRAMES = ("home", "stand", "standing")
 
 
@@ -65,6 +66,8 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
     spec = file.spec
     for index, joint in enumerate(spec.joints):
         joint.name = joint.name or f"joint_{index}"
+    for index, body in enumerate(spec.bodies):
+        body.name = body.name or f"body_{index}"
     model = spec.compile()
     keyframes = _keyframes(model)
     feet = config.feet.model_dump() if config.feet else None
@@ -91,6 +94,7 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
         base_pose = origin()
         base_pose[2] = stance.resting_height(model, qpos)
 
+    _excuse_overlaps(spec, model, qpos)
     for actuator in list(spec.actuators):  # The servos are made from `joints`.
         if actuator.trntype == mujoco.mjtTrn.mjTRN_JOINT:
             spec.delete(actuator)
@@ -121,6 +125,16 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
     )
 
 
+def _excuse_overlaps(spec: mujoco.MjSpec, model: mujoco.MjModel, qpos: Floats) -> None:
+    """Links drawn inside each other at home would push apart for ever, so may not collide."""
+    data = mujoco.MjData(model)
+    data.qpos = qpos
+    mujoco.mj_fwdPosition(model, data)
+    pairs = model.geom_bodyid[data.contact.geom[data.contact.dist < -_OVERLAP]]
+    for first, second in np.unique(np.sort(pairs), axis=0):
+        spec.add_exclude(bodyname1=model.body(first).name, bodyname2=model.body(second).name)
+
+
 def _keyframes(model: mujoco.MjModel) -> list[dict[str, float]]:
     """The joint positions of each keyframe, the likeliest home pose first."""
     keys = [model.key(index) for index in range(model.nkey)]
@@ -148,7 +162,9 @@ def _home(
     for name, position in stated.items():
         if pose(stated)[model.joint(name).qposadr[0]] != position:
             lower, upper = model.joint(name).range
-            raise InvalidInput(f"home puts {name} at {position}, outside {lower:g} to {upper:g} rad")
+            raise InvalidInput(
+                f"home puts {name} at {position}, outside {lower:g} to {upper:g} rad"
+            )
     candidates = [pose(positions, stated) for positions in (*keyframes, {})]
     if not legs or len(stated) >= sum(len(leg.joints) for leg in legs.values()):
         return candidates[0]
@@ -168,8 +184,9 @@ def _with_feet_and_free_base(
     for foot, leg in legs.items():
         if clash := spec.site(foot):
             clash.name = f"{foot}_of_file"
-        bodies[leg.body].name = bodies[leg.body].name or f"{foot}_link"
-        bodies[leg.body].add_site(name=foot, pos=leg.foot, size=[max(leg.radius, 1e-4)] * 3, group=5)
+        bodies[leg.body].add_site(
+            name=foot, pos=leg.foot, size=[max(leg.radius, 1e-4)] * 3, group=5
+        )
     for key in list(spec.keys):
         spec.delete(key)
     for joint in list(spec.joints):

@@ -16,7 +16,9 @@ from motorium.core.fields import Floats
 BASE = 1
 """The robot's root is the first body after the world."""
 
-AXES = {sign + name: np.eye(3)[i] * float(sign + "1") for i, name in enumerate("xyz") for sign in "+-"}
+AXES = {
+    sign + name: np.eye(3)[i] * float(sign + "1") for i, name in enumerate("xyz") for sign in "+-"
+}
 
 _FRONT = re.compile(r"front|fore|(?<![a-z])(f[lr]|[lr]f)(?![a-z])", re.IGNORECASE)
 _SAME_LENGTH = 0.15
@@ -148,8 +150,7 @@ def _forward_axis(model: mujoco.MjModel, legs: list[Leg], hips: Floats) -> Float
 
 
 def _in_base(data: mujoco.MjData, point: Floats) -> Floats:
-    local: Floats = (point - data.xpos[BASE]) @ data.xmat[BASE].reshape(3, 3)
-    return local
+    return (point - data.xpos[BASE]) @ data.xmat[BASE].reshape(3, 3)
 
 
 def _leg(model: mujoco.MjModel, data: mujoco.MjData, tip: int) -> Leg:
@@ -158,7 +159,9 @@ def _leg(model: mujoco.MjModel, data: mujoco.MjData, tip: int) -> Leg:
     knee = data.xanchor[joints[-1]]
     on_link = model.body_weldid[model.geom_bodyid] == model.body_weldid[tip]
     geoms = np.flatnonzero(on_link & ((model.geom_contype | model.geom_conaffinity) > 0))
-    ends = [(*_far_end(model, data, geom, knee), model.geom_bodyid[geom]) for geom in geoms]
+    ends = [
+        (*_far_end(model, data, geom, knee), model.geom_bodyid[geom]) for geom in geoms.tolist()
+    ]
     centre, radius, body = max(
         ends or [(data.xpos[tip], 0.0, tip)], key=lambda e: np.linalg.norm(e[0] - knee) + e[1]
     )

@@ -74,9 +74,13 @@ def _keep_only_robot(spec: mujoco.MjSpec, base: str | None) -> None:
         counts = [int(root.name == base) for root in roots]
     names = ", ".join(root.name for root in roots)
     if not any(counts):
-        raise InvalidInput(f"its root bodies are {names}, not {base}" if base else "it has no joint")
+        raise InvalidInput(
+            f"its root bodies are {names}, not {base}" if base else "it has no joint"
+        )
     if counts.count(max(counts)) > 1:
-        raise InvalidInput(f"it holds several robots ({names}); choose with `base: {roots[0].name}`")
+        raise InvalidInput(
+            f"it holds several robots ({names}); choose with `base: {roots[0].name}`"
+        )
     del roots[int(np.argmax(counts))]
 
     scenery = {geom.name for geom in world.geoms}

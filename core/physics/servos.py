@@ -74,7 +74,9 @@ def describe_joint(
         if biased and position_bias < 0:
             stiffness = -position_bias
             passive = model.dof_damping[model.jnt_dofadr[joint]]
-            damping = max(0.0, -velocity_bias) or (0.0 if passive else stiffness * 0.13 * scale.time)
+            damping = max(0.0, -velocity_bias) or (
+                0.0 if passive else stiffness * 0.13 * scale.time
+            )
         elif not biased and model.actuator_ctrllimited[actuator]:
             efforts.append(gear * gain * np.abs(model.actuator_ctrlrange[actuator]).max())
     lower, upper = model.jnt_range[joint] if model.jnt_limited[joint] else (None, None)

@@ -55,7 +55,9 @@ def _bend(
     _place(model, data, qpos)
     target = np.array([data.xanchor[swing, 0], data.site(foot).xpos[1], height])
     # A leg that is drawn bent keeps its way of bending; a straight one points its knee back.
-    knee_ahead = data.xanchor[joints[-1], 0] - (data.xanchor[swing, 0] + data.site(foot).xpos[0]) / 2
+    knee_ahead = (
+        data.xanchor[joints[-1], 0] - (data.xanchor[swing, 0] + data.site(foot).xpos[0]) / 2
+    )
     knee_side = 1.0 if knee_ahead > 0.02 * leg.length else -1.0
 
     def error(angles: Floats) -> Floats:
@@ -79,5 +81,5 @@ def resting_height(model: mujoco.MjModel, qpos: Floats) -> float:
     solid = np.flatnonzero(model.geom_contype | model.geom_conaffinity)
     if not len(solid):
         raise InvalidInput("it has no collision shapes, so it would fall through the floor")
-    outlines = (shape_points(model, data, geom) for geom in solid)
+    outlines = (shape_points(model, data, geom) for geom in solid.tolist())
     return -min(float(points[:, 2].min()) - radius for points, radius in outlines)

@@ -129,7 +129,9 @@ def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
         floor.type = mujoco.mjtGeom.mjGEOM_PLANE
         floor.friction[0] = scene.floor.friction
     for name, solid in scene.fixtures.items():
-        _add_solid(room.worldbody, solid, f"fixture/{name}", pos=solid.pose[:3], quat=solid.pose[3:])
+        _add_solid(
+            room.worldbody, solid, f"fixture/{name}", pos=solid.pose[:3], quat=solid.pose[3:]
+        )
     for name, thing in scene.objects.items():
         _add_object(room, f"object/{name}", thing)
     room.option = spec.option

@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
 
@@ -60,14 +60,18 @@ def _dress(spec: mujoco.MjSpec, width: int, height: int) -> None:
         material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = tiles.name
         material.reflectance = material.specular = 0.0
         floor.material = material.name
-    sun = spec.bodies[BASE].add_light(pos=[0.6, -0.9, 2.5], dir=[-0.6, 0.9, -2.5])
-    sun.type, sun.mode = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM
+    sun = spec.bodies[BASE].add_light(pos=[0, 0, 2.5], dir=[0, 0, -1])
+    sun.type, sun.mode = (
+        mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+        mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM,
+    )
     sun.diffuse, sun.specular = [0.5] * 3, [0.2] * 3
     visual = spec.visual
     visual.headlight.ambient, visual.headlight.diffuse = [0.42] * 3, [0.3] * 3
     visual.global_.offwidth, visual.global_.offheight, visual.global_.fovy = width, height, 35
     visual.quality.shadowsize, visual.quality.offsamples = 1024, 4
     visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 20, 12, 1
+    visual.map.shadowclip = 1.5
     visual.map.znear, visual.map.zfar = 0.1, 30
 
 
@@ -84,7 +88,7 @@ class Film:
         while len(self.shots) <= self._robot.time * FRAME_RATE:
             self.shots.append((self._robot.data.qpos.copy(), caption))
 
-    def frames(self) -> Iterator[Pixels]:
+    def frames(self) -> Generator[Pixels, None, None]:
         """Draw what was captured."""
         robot, (width, height) = self._robot, self._size
         model = World(robot.embodiment, robot.scene, lambda s: _dress(s, width, height)).model
@@ -93,7 +97,9 @@ class Film:
         scene, viewport = mujoco.MjvScene(model, 5000), mujoco.MjrRect(0, 0, width, height)
         mujoco.mj_kinematics(model, data)
         own = model.body_rootid[model.geom_bodyid] == BASE
-        reach = np.linalg.norm(data.geom_xpos[own] - data.xpos[BASE], axis=1) + model.geom_rbound[own]
+        reach = (
+            np.linalg.norm(data.geom_xpos[own] - data.xpos[BASE], axis=1) + model.geom_rbound[own]
+        )
         model.stat.extent = size = reach.max(initial=0.1) * 2
         camera.distance, camera.elevation = 2.0 * size, -14
         self._context.make_current()
@@ -135,4 +141,6 @@ class Film:
 
 def check_video_path(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise InvalidInput(f"A video's name must end in {', '.join(SUFFIXES)}, and {path} does not.")
+        raise InvalidInput(
+            f"A video's name must end in {', '.join(SUFFIXES)}, and {path} does not."
+        )

@@ -95,7 +95,7 @@ def face_sunset(random: Random) -> Trial:
 def sit(random: Random) -> Trial:
     def sitting(r: Reading) -> bool:
         low_behind = r.hips[2:].max() < 0.6 and r.hips[:2].min() > 0.9
-        return low_behind and r.pitch > math.radians(20) and r.up > 0.5 and r.planted[:2].all()
+        return low_behind and r.pitch > math.radians(20) and r.up > 0.5 and all(r.planted[:2])
 
     return Trial(_say(random, "sit", "sit down"), 4, lambda h: all(map(sitting, h.last(HOLD))))
 

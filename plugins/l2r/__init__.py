@@ -1,0 +1,1 @@
+"""Language to Rewards: words, then a motion description, reward code and MuJoCo MPC."""

@@ -1,0 +1,49 @@
+"""MuJoCo's C functions, callable from numba without a trip through Python."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import mujoco
+import numba
+from llvmlite import binding
+from numba.types import ExternalFunction, float64, int32, uintp, void
+
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+
+
+def kernel(function: FunctionT) -> FunctionT:
+    """Compile once and keep the result on disk.
+
+    numba's cache watches only the kernel's own file, so kernels call none in another file.
+    """
+    # Reordering sums allows vector instructions; NaN must still compare as NaN.
+    flags = {"reassoc", "contract", "arcp", "nsz"}
+    options = {"cache": True, "nogil": True, "fastmath": flags, "error_model": "numpy"}
+    return cast(FunctionT, numba.njit(**options)(function))
+
+
+def _library() -> Path:
+    folder = Path(mujoco.__file__).parent
+    return next(path for name in ("libmujoco.*", "mujoco.dll") for path in folder.glob(name))
+
+
+binding.load_library_permanently(str(_library()))
+
+_POINTER = uintp
+_ON_STATE = void(_POINTER, _POINTER)
+
+mj_step = ExternalFunction("mj_step", _ON_STATE)
+mj_kinematics = ExternalFunction("mj_kinematics", _ON_STATE)
+mj_comPos = ExternalFunction("mj_comPos", _ON_STATE)
+mj_jacSite = ExternalFunction("mj_jacSite", void(*[_POINTER] * 4, int32))
+mj_jacSubtreeCom = ExternalFunction("mj_jacSubtreeCom", void(*[_POINTER] * 3, int32))
+mj_differentiatePos = ExternalFunction(
+    "mj_differentiatePos", void(_POINTER, _POINTER, float64, _POINTER, _POINTER)
+)
+mjd_inverseFD = ExternalFunction(
+    "mjd_inverseFD", void(_POINTER, _POINTER, float64, int32, *[_POINTER] * 7)
+)
+mju_cholFactor = ExternalFunction("mju_cholFactor", int32(_POINTER, int32, float64))
+mju_cholSolve = ExternalFunction("mju_cholSolve", void(*[_POINTER] * 3, int32))
+mju_boxQP = ExternalFunction("mju_boxQP", int32(*[_POINTER] * 5, int32, _POINTER, _POINTER))

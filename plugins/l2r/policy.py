@@ -1,0 +1,31 @@
+"""Language to Rewards as a Motorium policy."""
+
+from motorium.core import FEET, Assignment, Needs, Options, Policy, Session
+from motorium.plugins.l2r.language.translator import Translator
+from motorium.plugins.l2r.settings import ControllerSettings, PlannerChoice
+
+
+class L2ROptions(Options):
+    planner: PlannerChoice | None = None
+    """Replaces the configured choice of planner for this session."""
+
+
+class LanguageToRewards(Policy):
+    """Language to Rewards: words become reward code, which MuJoCo MPC optimises."""
+
+    needs = Needs(
+        observation=("joint_positions", "joint_velocities", "base_pose", "base_velocity"),
+        base="legged",
+        end_effectors=FEET,
+    )
+    options = L2ROptions
+
+    def __init__(self, translator: Translator, controller: ControllerSettings) -> None:
+        from motorium.plugins.l2r.session import L2RSession
+
+        self._session, self._translator, self._settings = L2RSession, translator, controller
+
+    def open(self, assignment: Assignment) -> Session:
+        planner = assignment.options.planner or self._settings.planner
+        settings = self._settings.model_copy(update={"planner": planner})
+        return self._session(assignment, self._translator, settings)

@@ -1,0 +1,1 @@
+"""What the rewards mean for a four-legged body, and the Motion Controller that pursues them."""

@@ -1,0 +1,91 @@
+"""How much each residual matters. Widths are in the body's units, so one table serves any size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from motorium.core.fields import Floats
+from motorium.plugins.l2r.quadruped.body import Body
+
+WIDTHS = {
+    "position": 0.1,
+    "height": 0.1,
+    "tilt": 0.15,
+    "heading": 0.2,
+    "velocity": 0.15,
+    "climb": 0.2,
+    "rocking": 0.3,
+    "turning": 0.2,
+    "foot_place": 0.2,
+    "foot_height": 0.05,
+    "balance": 0.1,
+    "posture": 1.0,
+    "joint_speed": 2.0,
+    "effort": 0.25,
+}
+
+ON_FEET = {
+    "position": 0.15,
+    "height": 1.5,
+    "tilt": 2.0,
+    "heading": 1.0,
+    "velocity": 0.6,
+    "climb": 0.3,
+    "rocking": 0.3,
+    "turning": 0.5,
+    "foot_place": 0.3,
+    "foot_height": 0.6,
+    "balance": 0.3,
+    "posture": 0.3,
+    "joint_speed": 0.2,
+    "effort": 0.15,
+}
+BALANCING = ON_FEET | {"position": 0.02, "balance": 1.5, "foot_place": 0.1}
+"""With a foot held up, the torso must be free to shift over the others."""
+LIMPING = ON_FEET | {"position": 0.3, "velocity": 1.0, "balance": 0.1}
+"""Stepping on three legs, where there is no balance to be had standing still."""
+REARING = BALANCING | {"position": 0.0, "heading": 0.3, "posture": 0.1, "foot_place": 0.1}
+TUMBLING = dict.fromkeys(WIDTHS, 0.0) | {
+    "height": 0.1,
+    "tilt": 2.0,
+    "heading": 0.3,
+    "climb": 0.3,
+    "rocking": 0.1,
+    "turning": 0.1,
+    "posture": 0.3,
+    "joint_speed": 0.05,
+    "effort": 0.05,
+}
+"""On its side or back, where the feet carry nothing."""
+
+SWINGING = 5.0
+"""A foot's height counts this many times more in a swing. A loaded foot rises very little as it
+is unloaded, so with less the planner may never find out that it can be lifted."""
+STATED_PLACE = 2.0
+"""The weight of a foot's place when reward code gives one."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Spreads named terms over the rows of the cost."""
+
+    body: Body
+    stiffness: Floats
+
+    def rows(self, terms: Mapping[str, float]) -> Floats:
+        torso = ["position"] * 2 + ["height"] + ["tilt"] * 2 + ["heading"]
+        speeds = ["velocity"] * 2 + ["climb"] + ["rocking"] * 2 + ["turning"]
+        feet = ["foot_place", "foot_place", "foot_height"] * 4 + ["balance"] * 2
+        joints = [term for term in ("posture", "joint_speed", "effort") for _ in self.stiffness]
+        return np.array([terms[term] for term in torso + speeds + feet + joints])
+
+    def widths(self) -> Floats:
+        scale = self.body.scale
+        units = dict.fromkeys(WIDTHS, 1.0)
+        units |= dict.fromkeys(["position", "height", "foot_place", "foot_height"], scale.length)
+        units |= {"balance": scale.length, "velocity": self.body.speed, "climb": self.body.speed}
+        units |= dict.fromkeys(["rocking", "turning", "joint_speed"], 1 / scale.time)
+        widths = self.rows(WIDTHS) * self.rows(units)
+        widths[-len(self.stiffness) :] *= scale.torque / self.stiffness
+        return widths

@@ -1,0 +1,1 @@
+"""Models hosted in Ray actors."""

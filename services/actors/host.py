@@ -1,0 +1,153 @@
+"""One model and its sessions. It runs inside an actor and knows nothing of Ray."""
+
+import os
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from motorium.core import (
+    Action,
+    Assignment,
+    Embodiment,
+    Incompatible,
+    MotoriumError,
+    Needs,
+    NotFound,
+    Observation,
+    Policy,
+    Scene,
+    Session,
+    Unavailable,
+    open_session,
+    wire,
+)
+from motorium.core.configuration import load_policy
+from motorium.core.control.conversion import Converter
+from motorium.core.control.safety import Safety
+from motorium.core.errors import Busy
+from motorium.core.policy import check_instruction, command_space
+from motorium.services.client.messages import SessionInfo, SessionRequest
+
+MAX_SESSIONS = 256
+IDLE_SECONDS = 600.0
+
+
+@dataclass
+class _Hosted:
+    session: Session
+    robot: Embodiment
+    info: SessionInfo
+    limits: tuple[Converter, Safety] | None
+    used: float = field(default_factory=time.monotonic)
+
+
+class ModelHost:
+    """Observations and actions stay encoded outside, so the gateway never parses them."""
+
+    def __init__(self, name: str, overrides: Sequence[str], home: str) -> None:
+        os.environ["HOME"] = home  # Ray starts actors in a private one, which has no caches.
+        self._name = name
+        self._sessions: dict[str, _Hosted] = {}
+        self._loaded: Policy | MotoriumError
+        try:
+            self._loaded = load_policy(name, overrides)
+        except MotoriumError as error:  # Raised here, it would have Ray restart the actor for ever.
+            self._loaded = error
+        except Exception as error:
+            self._loaded = Unavailable(f"{name} fails to load ({type(error).__name__}: {error}).")
+
+    @property
+    def _policy(self) -> Policy:
+        if isinstance(self._loaded, MotoriumError):
+            raise self._loaded
+        return self._loaded
+
+    def needs(self) -> Needs:
+        return self._policy.needs
+
+    def open(
+        self, request: SessionRequest, robot: Embodiment, scene: Scene, tag: str
+    ) -> SessionInfo:
+        """Open a session whose id starts with `tag`."""
+        for key in [
+            k for k, s in self._sessions.items() if time.monotonic() - s.used > IDLE_SECONDS
+        ]:
+            self.close(key)
+        if len(self._sessions) >= MAX_SESSIONS:
+            raise Busy(f"{self._name} has {MAX_SESSIONS} sessions open. Close one, or try later.")
+        needs = self._policy.needs
+        served = robot.model_copy(
+            update={
+                "control_rate": request.control_rate or robot.control_rate,
+                "action_spaces": (request.action_space,)
+                if request.action_space
+                else robot.action_spaces,
+            }
+        )
+        space = (
+            needs.action_space if request.raw_actions else command_space(needs.action_space, served)
+        )
+        if space is None and request.action_space:
+            raise Incompatible(
+                f"{self._name}'s {needs.action_space} cannot become {request.action_space}."
+            )
+        assignment = Assignment(robot, request.instruction, scene, request.seed, request.options)
+        session = open_session(self._name, self._policy, assignment)
+        if not request.raw_actions and "joint_positions" not in needs.observation:
+            needs = needs.model_copy(
+                update={"observation": (*needs.observation, "joint_positions")}
+            )
+        info = SessionInfo(
+            id=tag + secrets.token_hex(16),
+            policy=self._name,
+            robot=robot.name,
+            joint_names=robot.joint_names,
+            needs=needs,
+            action_space=space or needs.action_space,
+            control_rate=served.control_rate,
+            plan={},
+        )
+        limits = None if request.raw_actions else (Converter(served), Safety(served, scene))
+        self._sessions[info.id] = _Hosted(session, robot, info, limits)
+        return self.describe(info.id)
+
+    def act(self, key: str, body: bytes, given: wire.Encoding, wanted: wire.Encoding) -> bytes:
+        hosted = self._find(key)
+        observation = wire.decode(Observation, body, given)
+        observation.check_fits(hosted.robot)
+        action: Action = hosted.session.act(self._policy.needs.select(observation))
+        if hosted.limits:
+            converter, safety = hosted.limits
+            action = converter.convert(action, observation, safety.held(observation))
+            action = safety.limit(action, observation)
+        return wire.encode(action, wanted)
+
+    def instruct(self, key: str, instruction: str) -> SessionInfo:
+        session = self._find(key).session
+        check_instruction(instruction)
+        session.instruct(instruction)
+        return self.describe(key)
+
+    def describe(self, key: str) -> SessionInfo:
+        hosted = self._find(key)
+        return hosted.info.model_copy(update={"plan": dict(hosted.session.explain())})
+
+    def close(self, key: str) -> None:
+        session = self._find(key).session
+        del self._sessions[key]
+        session.close()
+
+    def _find(self, key: str) -> _Hosted:
+        if key not in self._sessions:
+            raise unknown_session(key)
+        hosted = self._sessions[key]
+        hosted.used = time.monotonic()
+        return hosted
+
+
+def unknown_session(key: str) -> NotFound:
+    return NotFound(
+        f"There is no session {key[:80]!r}. It was closed, sat idle for {IDLE_SECONDS:g} s, or was "
+        "lost when its model restarted. Open a new one with POST /v1/sessions."
+    )

@@ -1,0 +1,84 @@
+"""The gateway's handles on its model actors. Import this only once Ray is running."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+
+from motorium.core import MotoriumError, Needs, NotFound, Unavailable
+from motorium.services.actors.host import ModelHost, unknown_session
+
+_logger = logging.getLogger(__name__)
+
+
+class Model:
+    """One actor. If it dies it is restarted without its sessions, and no call is repeated."""
+
+    def __init__(self, name: str, overrides: Sequence[str], tag: str) -> None:
+        self.name, self.tag = name, tag
+        self.needs: Needs | None = None
+        """Known once the model has loaded."""
+        self.failure: MotoriumError | None = None
+        host: Any = ray.remote(num_cpus=1, max_restarts=-1, max_task_retries=0)(ModelHost)
+        self._actor = host.remote(name, list(overrides), str(Path.home()))
+
+    async def call(self, method: str, *arguments: object) -> Any:
+        """Run a method of ModelHost."""
+        try:
+            return await getattr(self._actor, method).remote(*arguments)
+        except RayTaskError as error:
+            if isinstance(error.cause, MotoriumError):
+                raise error.cause from None
+            _logger.error("%s failed in %s:\n%s", self.name, method, error)
+            raise PolicyFault(f"{self.name} failed. The gateway's log has the cause.") from None
+        except RayError as error:
+            _logger.error("The actor of %s is down: %s", self.name, error)
+            raise Unavailable(
+                f"{self.name} stopped and is restarting. Its sessions are lost; open new ones."
+            ) from None
+
+    async def load(self) -> Needs:
+        """Wait until the model has loaded, or raise the reason that it cannot."""
+        try:
+            needs: Needs = self.needs or await self.call("needs")
+        except MotoriumError as error:
+            self.failure = error
+            raise
+        self.needs, self.failure = needs, None
+        return needs
+
+
+class PolicyFault(Unavailable):
+    """A plugin raised something other than a MotoriumError."""
+
+    http_status = 500
+
+
+class Models:
+    """All that a gateway serves. A session's id tells its model, so the gateway keeps no list."""
+
+    def __init__(self, overrides_by_name: Mapping[str, Sequence[str]]) -> None:
+        self.all = [
+            Model(name, overrides, tag=f"{index:x}-")
+            for index, (name, overrides) in enumerate(overrides_by_name.items())
+        ]
+
+    def named(self, name: str) -> Model:
+        for model in self.all:
+            if model.name == name:
+                return model
+        raise NotFound.among("policy", name, (model.name for model in self.all))
+
+    def of_session(self, key: str) -> Model:
+        for model in self.all:
+            if key.startswith(model.tag):
+                return model
+        raise unknown_session(key)
+
+    async def load(self) -> None:
+        """Wait for every model to load or fail."""
+        await asyncio.gather(*(model.load() for model in self.all), return_exceptions=True)

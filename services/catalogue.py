@@ -1,0 +1,79 @@
+"""Robots and scenes by the names that users give them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from motorium.core import (
+    Embodiment,
+    Incompatible,
+    MotoriumError,
+    Needs,
+    NotFound,
+    Robot,
+    RobotSetup,
+    Scene,
+    registry,
+)
+from motorium.core.data.files import read_yaml
+from motorium.hardware.sim.builtin import from_file
+
+SCENES = {"floor": Scene()}
+
+
+def open_robot(name: str, setup: RobotSetup | None = None) -> Robot:
+    """An installed robot, or a simulation of a model file. It is not yet connected."""
+    setup = setup or RobotSetup()
+    if name in registry.names("robot"):
+        robot: Robot = registry.load("robot", name)(setup)
+        return robot
+    path = Path(name).expanduser()
+    if path.is_file():
+        return from_file(path, setup)
+    files = [f"{name.rstrip('/')}/{file.name}" for file in path.glob("*.xml")] if name else []
+    unknown = NotFound.among("robot", name, files or registry.names("robot"))
+    raise NotFound(f"{unknown} The path of an MJCF, URDF or robot YAML file works too.")
+
+
+@cache
+def installed_embodiment(name: str) -> Embodiment:
+    """The body of an installed robot. A name here is never a path, so it may come from a client."""
+    robot: Robot = registry.load("robot", name)(RobotSetup())
+    return robot.embodiment
+
+
+def installed_embodiments() -> dict[str, Embodiment]:
+    """The bodies of the installed robots that work."""
+    bodies = {}
+    for name in registry.names("robot"):
+        try:
+            bodies[name] = installed_embodiment(name)
+        except MotoriumError:
+            continue
+    return bodies
+
+
+def named_scene(name: str) -> Scene:
+    """A built-in scene."""
+    if name not in SCENES:
+        raise NotFound.among("scene", name, SCENES)
+    return SCENES[name]
+
+
+def find_scene(name: str) -> Scene:
+    """A built-in scene, or the one in a YAML file."""
+    is_file = Path(name).suffix.lower() in (".yaml", ".yml")
+    return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
+
+
+@contextmanager
+def suggesting_robots(needs: Needs) -> Iterator[None]:
+    """Add the robots that fit to a complaint about one that does not."""
+    try:
+        yield
+    except Incompatible as error:
+        fitting = [
+            name for name, body in installed_embodiments().items() if not needs.lacking(body)
+        ]
+        raise Incompatible(f"{error} Robots that fit: {', '.join(fitting) or 'none'}.") from None

@@ -1,0 +1,1 @@
+"""The `motorium` command. Each subcommand imports what it needs only when it runs."""

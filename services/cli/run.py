@@ -1,0 +1,97 @@
+"""`motorium run`."""
+
+import json
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from motorium.services.cli.shared import (
+    ROBOT_HELP,
+    Json,
+    Overrides,
+    PolicyName,
+    Seed,
+    progress,
+    text_or_file,
+)
+
+
+def run(
+    policy: PolicyName,
+    instruction: Annotated[
+        str, typer.Argument(metavar="INSTRUCTION", help="What to do; @FILE reads it from a file.")
+    ],
+    overrides: Overrides = None,
+    robot: Annotated[str, typer.Option(metavar="NAME", help=ROBOT_HELP)] = "sim/quadruped",
+    scene: Annotated[
+        str | None, typer.Option(metavar="NAME", help="`floor`, or a scene's YAML file.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="How long to run. By default, until the policy is done."),
+    ] = None,
+    seed: Seed = 0,
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A session option of the policy; may be repeated."),
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Use the policy on this gateway.")
+    ] = None,
+    realtime: Annotated[
+        bool, typer.Option("--realtime", help="Simulate on the clock, not waiting for the policy.")
+    ] = False,
+    video: Annotated[Path | None, typer.Option(metavar="FILE", help="Film the run.")] = None,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a JSON line per control step.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Have a policy carry out an instruction on a robot."""
+    from motorium.core import Assignment, InvalidInput, RobotSetup, open_session
+    from motorium.core.configuration import load_policy
+    from motorium.core.policy import check_fit
+    from motorium.services import catalogue
+    from motorium.services.runs import Run, check_request
+
+    check_request(seconds, video, trace)
+    if server and overrides:
+        raise InvalidInput(
+            f"{overrides[0]!r} cannot be sent to a gateway. Give overrides to `motorium serve`, or "
+            "use --option. Put an instruction of several words in quotes."
+        )
+    goal, options = text_or_file(instruction), _parse_options(option or [])
+    surroundings = catalogue.find_scene(scene) if scene else None
+    setup = RobotSetup(scene=surroundings, seed=seed, realtime=realtime)
+    with ExitStack() as stack:
+        with progress(f"Loading {policy}"):
+            body = stack.enter_context(closing(catalogue.open_robot(robot, setup)))
+            if server:
+                from motorium.services.client import Client
+
+                method: Any = stack.enter_context(Client(server)).policy(policy)
+            else:
+                method = load_policy(policy, overrides or ())
+            with catalogue.suggesting_robots(method.needs):
+                check_fit(policy, method.needs, body.embodiment)
+            assignment = Assignment(body.embodiment, goal, body.scene, seed, options)
+            session = stack.enter_context(closing(open_session(policy, method, assignment)))
+        summary = Run(body, session, method.needs, progress).play(seconds, video, trace)
+    print(summary.model_dump_json(exclude_none=True) if as_json else summary)
+
+
+def _parse_options(pairs: list[str]) -> dict[str, object]:
+    """A value is JSON if it can be, and otherwise text."""
+    from motorium.core import InvalidInput
+
+    options: dict[str, object] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InvalidInput(f"--option takes KEY=VALUE, not {pair!r}.")
+        options[key] = value
+        with suppress(ValueError, RecursionError):
+            options[key] = json.loads(value)
+    return options

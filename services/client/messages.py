@@ -1,0 +1,120 @@
+"""The bodies of the HTTP API, shared by the gateway and its client."""
+
+from http import HTTPStatus
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, JsonValue, Tag
+
+from motorium.core import ActionSpace, Embodiment, MotoriumError, Needs, Scene, errors
+from motorium.core.embodiment import BaseKind, ControlRate
+from motorium.core.fields import Name, Pose, Record, Vector
+
+MAX_SESSION_BYTES = 128 << 20
+"""A request to open a session may carry a robot's meshes."""
+MAX_BODY_BYTES = 32 << 20
+
+_ERROR_TYPE = "urn:motorium:error:"
+
+
+def _name_or_whole(value: Any) -> str:
+    return "name" if isinstance(value, str) else "description"
+
+
+_Named = Annotated[Name, Tag("name")]
+
+
+class Reply(Record):
+    """A newer server may say more than this client knows of."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class SessionRequest(Record):
+    """Starts a policy on one robot."""
+
+    policy: Name
+    robot: Annotated[
+        _Named | Annotated[Embodiment, Tag("description")], Discriminator(_name_or_whole)
+    ]
+    """A name from `GET /v1/robots`, or an Embodiment."""
+    instruction: str
+    scene: Annotated[
+        _Named | Annotated[Scene, Tag("description")], Discriminator(_name_or_whole)
+    ] = "floor"
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    options: dict[Name, JsonValue] = Field(default_factory=dict)
+    """The policy's own settings for this session."""
+    action_space: ActionSpace | None = None
+    """The joint space to convert actions to, if not the robot's own."""
+    control_rate: ControlRate | None = None
+    """The rate in Hz to resample actions to, if not the robot's own."""
+    raw_actions: bool = False
+    """Leave conversion and limits to the client's own control loop."""
+
+
+class SessionInfo(Reply):
+    """An open session, and what its actions will be like."""
+
+    id: str
+    policy: str
+    robot: str
+    joint_names: tuple[str, ...]
+    """The order of the joints in observations."""
+    needs: Needs
+    action_space: ActionSpace
+    control_rate: float
+    plan: dict[str, str]
+    """The policy's account of what it is doing."""
+
+
+class Instruction(Record):
+    """A correction or a new goal."""
+
+    instruction: str
+
+
+class RobotInfo(Reply):
+    """A robot that sessions can name."""
+
+    name: str
+    base: BaseKind
+    joint_names: tuple[str, ...]
+    end_effectors: tuple[str, ...]
+    home: Vector
+    home_base_pose: Pose
+    control_rate: float
+
+
+class Health(Reply):
+    status: Literal["ok"] = "ok"
+
+
+class Readiness(Reply):
+    models: dict[str, Needs]
+    """The models that are loaded, and what each needs of a robot."""
+
+
+class Problem(BaseModel):
+    """An error, as RFC 9457 lays it out."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+    @classmethod
+    def of_status(cls, status: int, detail: str) -> Self:
+        return cls(title=HTTPStatus(status).phrase, status=status, detail=detail)
+
+    @classmethod
+    def of_error(cls, error: MotoriumError) -> Self:
+        family = next(kind for kind in type(error).__mro__ if kind.__module__ == errors.__name__)
+        problem = cls.of_status(error.http_status, str(error))
+        return problem.model_copy(update={"type": _ERROR_TYPE + family.__name__})
+
+    def error(self) -> MotoriumError:
+        """The exception that the server met."""
+        kind = getattr(errors, self.type.removeprefix(_ERROR_TYPE), None)
+        if isinstance(kind, type) and issubclass(kind, MotoriumError):
+            return kind(self.detail)
+        return errors.Unavailable(f"The server answered {self.status}: {self.detail}")

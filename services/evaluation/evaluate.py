@@ -1,0 +1,124 @@
+"""Episodes through the one control loop. The result does not depend on the number of workers."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Generator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from motorium.core import (
+    Assignment,
+    NotFound,
+    Policy,
+    Refused,
+    Robot,
+    SafetyStop,
+    open_session,
+    registry,
+)
+from motorium.core.configuration import load_policy
+from motorium.core.control.loop import ControlLoop
+from motorium.core.policy import check_fit
+from motorium.core.suite import Episode, Suite
+from motorium.services import catalogue
+from motorium.services.evaluation.report import Outcome, Report
+
+EPISODES_PER_TASK = 5
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What to evaluate. `episodes` is the total, dealt out to the tasks in turn."""
+
+    policy: str
+    suite: str
+    robot: str | None = None
+    episodes: int | None = None
+    seed: int = 0
+    tasks: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()
+
+    @property
+    def robot_name(self) -> str:
+        return self.robot or registry.load("suite", self.suite).robot
+
+    def schedule(self) -> list[tuple[str, int]]:
+        """Each episode's task and seed. A task's seeds are the same whatever else is run."""
+        known = list(registry.load("suite", self.suite).tasks)
+        if unknown := [task for task in self.tasks if task not in known]:
+            raise NotFound.among("task", unknown[0], known)
+        tasks = list(dict.fromkeys(self.tasks)) or known
+        plan = []
+        for index in range(self.episodes or EPISODES_PER_TASK * len(tasks)):
+            repeat, task = index // len(tasks), tasks[index % len(tasks)]
+            seeds = np.random.SeedSequence([self.seed, known.index(task), repeat])
+            plan.append((task, int(seeds.generate_state(1)[0])))
+        return plan
+
+
+def evaluate(
+    evaluation: Evaluation, workers: int = 1, on_episode: Callable[[], object] = lambda: None
+) -> Report:
+    """Run every episode. With several workers, the calling script needs a `__main__` guard."""
+    schedule = evaluation.schedule()
+    policy = _policy(evaluation.policy, evaluation.overrides)
+    robot = catalogue.open_robot(evaluation.robot_name)
+    with catalogue.suggesting_robots(policy.needs):
+        check_fit(evaluation.policy, policy.needs, robot.embodiment)
+    outcomes = []
+    with closing(_outcomes(evaluation, schedule, min(workers, len(schedule)))) as results:
+        for outcome in results:
+            outcomes.append(outcome)
+            on_episode()
+    return Report.gather(evaluation.policy, evaluation.suite, robot.embodiment.name, outcomes)
+
+
+def _outcomes(
+    evaluation: Evaluation, schedule: list[tuple[str, int]], workers: int
+) -> Generator[Outcome, None, None]:
+    arguments = ([evaluation] * len(schedule), *zip(*schedule, strict=True))
+    if workers == 1:
+        yield from map(_run_episode, *arguments)
+        return
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(_run_episode, *arguments)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@lru_cache(maxsize=1)
+def _policy(name: str, overrides: tuple[str, ...]) -> Policy:
+    return load_policy(name, overrides)
+
+
+def _run_episode(evaluation: Evaluation, task: str, seed: int) -> Outcome:
+    suite: Suite = registry.load("suite", evaluation.suite)
+    with closing(catalogue.open_robot(evaluation.robot_name)) as robot:
+        robot.connect()
+        episode = suite.begin(task, robot, seed)
+        said = tuple(text for _, text in episode.instructions)
+        try:
+            _play(evaluation, episode, robot, seed)
+        except (Refused, SafetyStop) as error:
+            return Outcome(task=task, seed=seed, instructions=said, success=False, error=str(error))
+        return Outcome(task=task, seed=seed, instructions=said, success=episode.succeeded())
+
+
+def _play(evaluation: Evaluation, episode: Episode, robot: Robot, seed: int) -> None:
+    policy, rate = _policy(evaluation.policy, evaluation.overrides), robot.embodiment.control_rate
+    (_, first), *later = episode.instructions
+    corrections = {round(time * rate): text for time, text in later}
+    assignment = Assignment(robot.embodiment, first, robot.scene, seed)
+    session = open_session(evaluation.policy, policy, assignment)
+    with closing(session), ControlLoop(robot, session, policy.needs) as loop:
+        for step in range(round(episode.seconds * rate)):
+            if step in corrections:
+                loop.instruct(corrections[step])
+            loop.step()
+            episode.watch()

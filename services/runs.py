@@ -1,0 +1,122 @@
+"""One run of a session on a robot, with its trace and video."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, closing
+from pathlib import Path
+from typing import TextIO
+
+from motorium.core import Incompatible, InvalidInput, MotoriumError, Needs, Robot, Session
+from motorium.core.control.loop import ControlLoop
+from motorium.core.data.files import replacing
+from motorium.core.data.trace import trace_line
+from motorium.core.fields import Record
+from motorium.hardware.sim.robot import SimRobot
+from motorium.hardware.sim.video import Film, check_video_path
+
+UNTIMED_LIMIT = 300.0
+"""Seconds after which a run with no stated length ends, though its policy is not done."""
+MAX_SECONDS = 1e6
+
+ProgressBar = Callable[[str, float | None], AbstractContextManager[Callable[[], None]]]
+
+
+class Summary(Record):
+    """How a run went."""
+
+    robot: str
+    seconds: float
+    steps: int
+    done: bool
+    """The policy considers its goal reached."""
+    mean_latency: float
+    """The seconds that the policy took to answer."""
+    plan: dict[str, str]
+    video: Path | None
+    trace: Path | None
+
+    def __str__(self) -> str:
+        state = "is done" if self.done else "is not done yet"
+        lines = [
+            self.plan.get("description", ""),
+            f"{self.robot} ran for {self.seconds:g} s and {state}. "
+            f"The policy took {self.mean_latency * 1000:.1f} ms a step.",
+            f"Video: {self.video}" if self.video else "",
+            f"Trace: {self.trace}" if self.trace else "",
+        ]
+        return "\n".join(filter(None, lines))
+
+
+def check_request(seconds: float | None, video: Path | None, trace: Path | None) -> None:
+    """Refuse what is sure to fail, before any model is loaded."""
+    if seconds is not None and not 0 < seconds <= MAX_SECONDS:
+        raise InvalidInput(f"--seconds must be above 0 and at most {MAX_SECONDS:g}, not {seconds}.")
+    if video:
+        check_video_path(video)
+    if video and trace and video.resolve() == trace.resolve():
+        raise InvalidInput("--video and --trace name the same file.")
+
+
+class Run:
+    def __init__(self, robot: Robot, session: Session, needs: Needs, bar: ProgressBar) -> None:
+        self._robot, self._session, self._needs, self._bar = robot, session, needs, bar
+        self._steps = self._answers = 0
+        self._thinking, self._done = 0.0, False
+
+    def play(self, seconds: float | None, video: Path | None, trace: Path | None) -> Summary:
+        """Run for `seconds`, or until done. A run that is cut short keeps what it recorded."""
+        robot, interruption = self._robot, None
+        with ExitStack() as outputs:
+            film = outputs.enter_context(closing(self._film())) if video else None
+            movie = outputs.enter_context(replacing(video)) if video else None
+            lines = None
+            if trace:
+                scratch = outputs.enter_context(replacing(trace))
+                lines = outputs.enter_context(scratch.open("w", encoding="utf-8"))
+            robot.connect()
+            try:
+                self._drive(seconds, film, lines)
+            except (MotoriumError, KeyboardInterrupt) as error:
+                if not self._steps:
+                    raise
+                interruption = error
+            if film and movie:
+                with self._bar("Drawing the video", len(film.shots)) as advance:
+                    film.write(movie, advance)
+        if interruption:
+            raise interruption
+        return Summary(
+            robot=robot.embodiment.name,
+            seconds=self._steps / robot.embodiment.control_rate,
+            steps=self._steps,
+            done=self._done,
+            mean_latency=self._thinking / max(self._answers, 1),
+            plan=dict(self._session.explain()),
+            video=video,
+            trace=trace,
+        )
+
+    def _film(self) -> Film:
+        if not isinstance(self._robot, SimRobot):
+            raise Incompatible(
+                f"Only a simulation can be filmed, not {self._robot.embodiment.name}."
+            )
+        return Film(self._robot)
+
+    def _drive(self, seconds: float | None, film: Film | None, lines: TextIO | None) -> None:
+        robot = self._robot
+        steps = max(1, math.ceil((seconds or UNTIMED_LIMIT) * robot.embodiment.control_rate - 1e-6))
+        with (
+            self._bar("Running", steps if seconds else None) as advance,
+            ControlLoop(robot, self._session, self._needs) as loop,
+        ):
+            while self._steps < steps and (seconds or not self._done):
+                step = loop.step()
+                if lines:
+                    lines.write(trace_line(step))
+                if film:
+                    film.capture()
+                self._steps, self._done = self._steps + 1, step.action.done
+                if step.latency is not None:
+                    self._answers, self._thinking = self._answers + 1, self._thinking + step.latency
+                advance()
