@@ -26,7 +26,7 @@ _CAMERA_EASING = 0.12
 Pixels = NDArray[np.uint8]
 
 
-def _gl_context(width: int, height: int) -> "mujoco.GLContext":
+def gl_context(width: int, height: int) -> "mujoco.GLContext":
     """Chosen here and not at import, so that nothing but pictures needs OpenGL."""
     usual = {"linux": ["egl", "osmesa"], "darwin": ["cgl"]}.get(sys.platform, ["glfw"])
     chosen = os.environ.get("MUJOCO_GL")
@@ -80,7 +80,7 @@ class Film:
 
     def __init__(self, robot: SimRobot, width: int = 640, height: int = 400) -> None:
         self._robot, self._size = robot, (width, height)
-        self._context = _gl_context(width, height)  # Fails now, and not after the run.
+        self._context = gl_context(width, height)  # Fails now, and not after the run.
         self.shots: list[tuple[Floats, str]] = []
 
     def capture(self, caption: str = "") -> None:

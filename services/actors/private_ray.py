@@ -6,6 +6,8 @@ with usage statistics off.
 
 import logging
 import os
+import secrets
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -42,6 +44,11 @@ def private_ray(actors: int) -> Iterator[None]:
     with tempfile.TemporaryDirectory(prefix="mr-", dir=short, ignore_cleanup_errors=True) as folder:
         # Finding this file in its home stops Ray from asking the metadata addresses.
         (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
+        token = Path(folder) / ".ray" / "auth_token"  # Ray would make one, but noisily.
+        token.parent.mkdir(mode=0o700)
+        token.touch(mode=0o600)
+        token.write_text(secrets.token_hex(32))
+        on_terminate = signal.getsignal(signal.SIGTERM)
         try:
             with patch.dict(os.environ, HOME=folder):
                 ray.init(
@@ -52,6 +59,7 @@ def private_ray(actors: int) -> Iterator[None]:
                     logging_level=logging.ERROR,
                     _temp_dir=folder,
                 )
+            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own exits with an error code.
             yield
         finally:
             ray.shutdown(wait_for_processes=True)

@@ -59,7 +59,7 @@
       <geom type="capsule" size="0.066" fromto="-0.16 0 0.005 0.16 0 0.005"/>
       <geom name="head" size="0.052" pos="0.275 0 0.05"/>
       <geom class="trim" type="ellipsoid" size="0.14 0.062 0.055" pos="0.04 0 -0.018" material="cream"/>
-      <geom class="trim" type="box" size="0.075 0.03 0.008" pos="-0.01 0 0.064" material="graphite"/>
+      <geom name="saddle" type="box" size="0.09 0.045 0.014" pos="-0.02 0 0.062" material="graphite"/>
       <geom class="trim" type="capsule" size="0.04" fromto="0.19 0 0.015 0.26 0 0.045"/>
       <geom class="trim" type="cylinder" size="0.049 0.007" pos="0.225 0 0.03" zaxis="1 0 0.43" material="collar"/>
       <geom class="trim" type="capsule" size="0.027" fromto="0.3 0 0.035 0.34 0 0.032" material="cream"/>

@@ -13,4 +13,4 @@ controller:
     samples: 32
     knots: 4
     narrowest: 0.03   # the range of the samples' standard deviations, in radians
-    widest: 0.8
+    widest: 1.1

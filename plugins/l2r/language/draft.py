@@ -95,7 +95,9 @@ class Draft:
         """The last stage stays in force, so a pose that was given a time must be left."""
         if "starting point" in self._claimed:
             return []
-        torso = self.body.standing_torso if "posture" in self._claimed or not pose.feet else pose.torso
+        torso = (
+            self.body.standing_torso if "posture" in self._claimed or not pose.feet else pose.torso
+        )
         return [] if pose == Stage(torso) else [Stage(torso, duration=POSE_TIME)]
 
     def _stepping(self, still: Stage) -> dict[str, Stepping]:

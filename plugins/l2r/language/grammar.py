@@ -85,7 +85,9 @@ def _parts(instruction: str) -> list[_Part]:
     parts: list[_Part] = []
     for part in (part for part in cut if part.tokens):
         stands_alone = part.verb or part.has("change", "paw", "other paw", "vertical")
-        repeats = parts and any(part.has(k) and parts[-1].has(k) for k in ("length", "steps", "time"))
+        repeats = parts and any(
+            part.has(k) and parts[-1].has(k) for k in ("length", "steps", "time")
+        )
         if parts and part.joint != "then" and not stands_alone and not repeats:
             parts[-1].tokens += part.tokens  # As in "x=1, y=2" and "forward and left".
         else:
@@ -119,7 +121,9 @@ def _steps(parts: list[_Part]) -> list[list[tuple[str | None, _Part]]]:
         last_verb, last = steps[-1][-1] if steps else (None, part)
         verb = part.verb or _implied_verb(part, last_verb)
         together = {verb, last_verb} & set(_ACCOMPANYING) and not _ends(last_verb, last)
-        together = together or (last_verb == "crouch" and verb in travel.VERBS and not last.has("time"))
+        together = together or (
+            last_verb == "crouch" and verb in travel.VERBS and not last.has("time")
+        )
         together = together and "lower" not in (verb, last_verb) and None not in (verb, last_verb)
         if not steps or part.joint == "then" or (part.joint == "and" and not together):
             steps.append([])

@@ -7,13 +7,14 @@ change in three ways. The points are the end effectors, then the robot's centre 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
 from motorium.core import Observation
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
-from motorium.core.physics.legs import BASE
+from motorium.core.physics.legs import BASE, hinges_and_slides
 from motorium.core.physics.world import World
 from motorium.plugins.l2r.planning.native import (
     kernel,
@@ -24,6 +25,7 @@ from motorium.plugins.l2r.planning.native import (
     mj_kinematics,
     mj_step,
     mjd_inverseFD,
+    mjd_quatIntegrate,
     mju_cholFactor,
     mju_cholSolve,
 )
@@ -69,6 +71,8 @@ class _Engine(NamedTuple):
     site_xpos: Floats
     subtree_com: Floats
     sites: NDArray[np.int64]
+    spins: NDArray[np.int64]
+    """Where each quaternion's angular velocity starts in `qvel`."""
 
 
 class Servos(NamedTuple):
@@ -103,6 +107,7 @@ class Dynamics:
             *(data.qpos, data.qvel, data.qacc, data.qacc_warmstart, data.ctrl),
             *(data.site_xpos, data.subtree_com),
             np.array([world.sites[name] for name in end_effectors], np.int64),
+            _spins(model),
         )
         joints = JointArrays(world.embodiment.joints)
         self.servos = Servos(
@@ -156,6 +161,11 @@ class Dynamics:
         jacobians = np.empty((steps + 1, path.points.shape[2], 3, nv))
         _linearise(self._engine, self.servos, path, transitions, jacobians)
         return transitions, jacobians
+
+
+def _spins(model: mujoco.MjModel) -> NDArray[np.int64]:
+    free = model.jnt_type == mujoco.mjtJoint.mjJNT_FREE.value
+    return (model.jnt_dofadr + 3 * free)[~hinges_and_slides(model)].astype(np.int64)
 
 
 @kernel
@@ -283,3 +293,18 @@ def _linearise(
                 velocity = (k == nv + i) - h * slowing[i, k]
                 transitions[t, nv + i, k] = velocity
                 transitions[t, i, k] = (k == i) + h * velocity
+        for dof in engine.spins:
+            _turn_rows(path.states[0, t + 1, len(engine.qpos) + dof :], h, dof, transitions[t])
+
+
+@kernel
+def _turn_rows(spin: Floats, h: float, dof: int, transition: Floats) -> None:
+    """Correct three rows for a quaternion, whose changes do not simply add."""
+    nv, by_turn, by_spin = len(transition) // 2, np.empty((3, 3)), np.empty((3, 3))
+    mjd_quatIntegrate(spin.ctypes.data, h, by_turn.ctypes.data, by_spin.ctypes.data, np.uintp(0))
+    for i in range(3):
+        for k in range(transition.shape[1]):
+            change = by_turn[i, k - dof] if dof <= k < dof + 3 else 0.0
+            for j in range(3):
+                change += h * by_spin[i, j] * transition[nv + dof + j, k]
+            transition[dof + i, k] = change

@@ -44,6 +44,7 @@ mj_differentiatePos = ExternalFunction(
 mjd_inverseFD = ExternalFunction(
     "mjd_inverseFD", void(_POINTER, _POINTER, float64, int32, *[_POINTER] * 7)
 )
+mjd_quatIntegrate = ExternalFunction("mjd_quatIntegrate", void(_POINTER, float64, *[_POINTER] * 3))
 mju_cholFactor = ExternalFunction("mju_cholFactor", int32(_POINTER, int32, float64))
 mju_cholSolve = ExternalFunction("mju_cholSolve", void(*[_POINTER] * 3, int32))
 mju_boxQP = ExternalFunction("mju_boxQP", int32(*[_POINTER] * 5, int32, _POINTER, _POINTER))

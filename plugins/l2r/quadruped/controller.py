@@ -64,7 +64,7 @@ class MotionController:
         points = dynamics.points(state)
         seconds = observation.time - self._time
         if self._guide is None or not 0 <= seconds <= _LONGEST_GAP:
-            self._guide = Guide(self._body, self._embodiment, self._resting, state)
+            self._guide = Guide(self._body, dynamics, self._resting, state)
             self._controls = state[dynamics.servos.positions][None]
             self._planner.restart(self._controls)
             self._plan_time, self._begun, seconds = observation.time, False, 0.0

@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
-from motorium.core import FEET, Embodiment
-from motorium.core.embodiment import JointArrays
+from motorium.core import FEET
 from motorium.core.fields import Floats
 from motorium.core.geometry import heading, rotation_matrix, wrap_angle
 from motorium.core.physics.servos import GRAVITY
+from motorium.plugins.l2r.planning.dynamics import Dynamics
 from motorium.plugins.l2r.quadruped import cost, weights
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.course import Course, turned
@@ -25,14 +25,17 @@ _POSTURE_PACE = (0.2, 0.4)
 _ON_SIDE = 0.9
 """Past this roll in radians, the feet cannot carry the body."""
 _UPRIGHT_AGAIN = 0.5
+_TANGLED = 1.2
+"""Radians from home past which a leg cannot simply be stood on."""
 
 
 class Guide:
     """Follows one robot through its stages."""
 
-    def __init__(self, body: Body, embodiment: Embodiment, resting: float, state: Floats) -> None:
+    def __init__(self, body: Body, dynamics: Dynamics, resting: float, state: Floats) -> None:
+        embodiment, self._joints = dynamics.world.embodiment, dynamics.servos.positions
         self._body, self._home = body, embodiment.home
-        layout = weights.Layout(body, JointArrays(embodiment.joints).stiffness)
+        layout = weights.Layout(body, dynamics.servos.stiffness)
         self._rows, self._widths = layout.rows, layout.widths()
         self._resting = resting
         """The height of a foot's centre when it is on the floor."""
@@ -41,7 +44,7 @@ class Guide:
         self._start = self._goal = self._observed_posture(state)
         self._blend_time, self._age = 1.0, 0.0
         self._calm_for = math.inf
-        self.arrived = False
+        self.arrived, self._upright = False, True
         self.fallen = False
         """The body is on its side or back, and is not asked to be."""
         self.rolling = False
@@ -62,6 +65,8 @@ class Guide:
         _, left_z, up_z = rotation_matrix(state[3:7])[2]
         limit = _UPRIGHT_AGAIN if was_tumbling else _ON_SIDE
         fallen = abs(left_z) > math.sin(limit) or up_z < (0.0 if was_tumbling else -0.6)
+        self._upright = up_z > math.cos(_UPRIGHT_AGAIN)
+        fallen |= was_tumbling and np.abs(state[self._joints] - self._home).max() > _TANGLED
         self.tumbling = fallen or abs(self._goal[_ROLL]) > _ON_SIDE
         if self.tumbling:
             self._course.rest_at(actual)
@@ -125,7 +130,8 @@ class Guide:
     def _weights(self) -> Floats:
         stage = self._stage
         if self.tumbling:
-            return self._rows(weights.TUMBLING)
+            getting_up = weights.UNTANGLING if self._upright else weights.RIGHTING
+            return self._rows(getting_up if self.fallen else weights.TUMBLING)
         if not stage.lifted:
             rows = self._rows(weights.ON_FEET)
         elif self._rhythm.feet - stage.lifted:

@@ -58,6 +58,10 @@ TUMBLING = dict.fromkeys(WIDTHS, 0.0) | {
     "effort": 0.05,
 }
 """On its side or back, where the feet carry nothing."""
+RIGHTING = TUMBLING | {"heading": 0.0, "posture": 0.1, "climb": 0.1, "rocking": 0.03}
+"""Getting off its back, by whatever contortion."""
+UNTANGLING = RIGHTING | {"tilt": 1.0, "posture": 2.0, "foot_place": 0.3}
+"""The right way up again, with the legs yet to be brought under it."""
 
 SWINGING = 5.0
 """A foot's height counts this many times more in a swing. A loaded foot rises very little as it

@@ -1,0 +1,34 @@
+"""Reproduces the figures in docs/benchmarks.md. Run it on an otherwise idle machine."""
+
+import argparse
+import os
+import platform
+import sys
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `motorium` command does.
+
+import control
+import footprint
+import serving
+import success
+
+BENCHMARKS = {
+    "success": success.success_rates,
+    "planning": control.planning_speed,
+    "realtime": control.on_the_clock,
+    "startup": footprint.startup,
+    "memory": footprint.memory,
+    "gateway": serving.round_trips,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}")
+    names = parser.parse_args().names or BENCHMARKS
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark named {min(unknown)}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {sys.version.split()[0]}")
+    for name in names:
+        print(f"\n{name}")
+        for measure, figure in BENCHMARKS[name]():
+            print(f"  {measure:58}{figure}", flush=True)

@@ -1,0 +1,198 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from motorium.core import Refused
+from motorium.core.physics.embody import load_embodiment
+from motorium.plugins.l2r.language.description import read_description
+from motorium.plugins.l2r.language.grammar import GrammarTranslator
+from motorium.plugins.l2r.quadruped.body import Body
+from motorium.plugins.l2r.rewards import Stage
+
+
+@pytest.mark.parametrize(
+    ("text", "velocity"),
+    [
+        ("trot at 0.6 m/s", (0.6, 0)),
+        ("Walk backwards at 30 cm/s.", (-0.3, 0)),
+        ("sidestep to the right at 0,25 m/s", (0, -0.25)),
+        ("please move left at half a metre per second", (0, 0.5)),
+        ("run at 3.6 km/h", (1, 0)),
+    ],
+)
+def test_speeds_and_directions(plan, text, velocity):
+    assert plan(text).stages[-1].torso.velocity == pytest.approx(velocity)
+
+
+@pytest.mark.parametrize(
+    ("text", "metres", "degrees"),
+    [
+        ("walk forward two meters", 2, 0),
+        ("back up 50 cm", -0.5, 0),
+        ("turn left", 0, 90),
+        ("turn right by forty-five degrees", 0, -45),
+        ("turn around", 0, 180),
+        ("spin clockwise twice", 0, -720),
+        ("walk 1 m, turn left, and walk 3 feet", 1.914, 90),
+    ],
+)
+def test_distances_and_angles_add_up_and_end_at_rest(plan, text, metres, degrees):
+    stages = plan(text).stages
+    assert sum(s.torso.velocity[0] * s.duration for s in stages) == pytest.approx(metres, abs=0.01)
+    turned = sum(s.torso.turning_speed * s.duration for s in stages)
+    assert math.degrees(turned) == pytest.approx(degrees, abs=0.2)
+    assert not stages[-1].torso.keeps_moving
+
+
+@pytest.mark.parametrize(
+    ("text", "degrees"),
+    [("face north", 90), ("turn to the south-west", 225), ("it is evening, look at the sun", 180)],
+)
+def test_headings(plan, text, degrees):
+    assert math.degrees(plan(text).stages[0].torso.heading) == pytest.approx(degrees)
+
+
+@pytest.mark.parametrize(
+    ("text", "location"),
+    [("walk to x=1", (1, None)), ("go to (-1, 2.5)", (-1, 2.5)), ("go to y = 2 and x = 1", (1, 2))],
+)
+def test_places(plan, text, location):
+    assert plan(text).stages[0].torso.location == location
+
+
+def test_and_joins_a_paw_to_a_posture_but_follows_a_journey(plan):
+    (together,) = plan("sit and give me your left paw").stages
+    assert together.lifted == {"front_left"} and together.torso.pitch > 0.3
+    first, *_, last = plan("walk to x=1 and lift your hind right leg").stages
+    assert (first.lifted, last.lifted) == (set(), {"back_right"})
+
+
+def test_corrections_build_on_what_came_before(plan):
+    def lift(*more):
+        return {
+            f: at.lift for f, at in plan("lift your left paw 10 cm", *more).stages[-1].feet.items()
+        }
+
+    assert lift("5 cm higher") == {"front_left": 0.15}
+    assert list(lift("the other paw")) == ["front_right"]
+    assert lift("put it down") == {}
+    assert plan("trot at 0.5 m/s", "faster").stages[0].torso.velocity[0] > 0.6
+    assert not plan("spin", "stop").stages[0].torso.keeps_moving
+
+
+def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
+    held, after = plan("lift your paw for 4 seconds").stages
+    assert held.duration == 4 and held.lifted and not after.lifted
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("do a backflip", "backflip"),
+        ("don't sit", "negation"),
+        ("walk forward without turning", "negation"),
+        ("sit after walking", "after"),
+        ("walk forward 2", "unit"),
+        ("turn 90 degrees", "left or right"),
+        ("walk forward and backward", "contradict"),
+        ("face the sun", "depends on the time"),
+        ("sit while walking", "posture"),
+        ("sit and lift your back left paw", "needs its back paws"),
+        ("lift your left paw and your right paw", "diagonal"),
+        ("run at 10 m/s", "forward speed"),
+        ("lift your paw 2 m", "lift must be"),
+        ("faster", "not moving"),
+        ("sit at 0.5 m/s", "0.5 m/s"),
+        ("good dog", "no motion"),
+    ],
+)
+def test_what_is_not_understood_is_refused_with_the_reason(plan, text, reason):
+    with pytest.raises(Refused, match=reason):
+        plan(text)
+
+
+def test_a_refusal_says_what_can_be_done(plan):
+    with pytest.raises(Refused, match=r"It can sit.*go to \(x, y\)"):
+        plan("fetch the ball")
+
+
+WORDS = [
+    "sit",
+    "stand",
+    "walk",
+    "trot",
+    "turn",
+    "spin",
+    "face",
+    "lift",
+    "wave",
+    "roll",
+    "lean",
+    "look",
+    "go",
+    "step",
+    "back",
+    "back up",
+    "left",
+    "right",
+    "up",
+    "down",
+    "paw",
+    "it",
+    "the other paw",
+    "higher",
+    "lower",
+    "faster",
+    "slowly",
+    "north",
+    "then",
+    "and",
+    "while",
+    "also",
+    "to",
+    "at",
+    "for",
+    ",",
+    "2 m",
+    "0 m",
+    "0.3 m/s",
+    "45 degrees",
+    "3 s",
+    "twice",
+    "x=1",
+    "(1, 2)",
+    "in a circle",
+    "stop",
+    "crouch",
+    "on two feet",
+    "2 hz",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5), min_size=1, max_size=2))
+def test_any_jumble_is_refused_or_runs_as_its_description_says(plan, body, jumbles):
+    try:
+        made = plan(*map(" ".join, jumbles))
+    except Refused:
+        return
+    assert made.stages == plan(made.reward_code).stages == plan(made.description).stages
+    assert len(read_description(made.description, body)) == len(made.stages)
+
+
+def test_targets_scale_with_the_body(write_urdf):
+    def stages(size):
+        body = Body.measure(load_embodiment(write_urdf(size)))
+        text = GrammarTranslator().describe(
+            "trot, then lift a paw", body, Stage(body.standing_torso)
+        )
+        return read_description(text, body)
+
+    (trot, paw), (big_trot, big_paw) = stages(0.5), stages(2)
+    assert big_trot.torso.height == pytest.approx(4 * trot.torso.height, rel=0.02)
+    assert big_trot.torso.velocity[0] == pytest.approx(2 * trot.torso.velocity[0], rel=0.02)
+    assert big_paw.feet["front_right"].lift == pytest.approx(
+        4 * paw.feet["front_right"].lift, rel=0.02
+    )
