@@ -12,7 +12,7 @@ from motorium.core.configuration import load_policy
 from motorium.core.control.loop import ControlLoop
 from motorium.hardware.sim.suites.gauge import Gauge
 from motorium.hardware.sim.suites.quadruped_tasks import History, is_trotting
-from motorium.plugins.l2r.planning.dynamics import Dynamics
+from motorium.plugins.l2r.planning.ilqg import Ilqg
 from motorium.services.catalogue import open_robot
 from motorium.services.client import Client
 
@@ -39,14 +39,16 @@ def drive(policy, name, seconds, instruction=f"trot at {SPEED} m/s", shove=0.0, 
 
 def summary(latencies, period=0.02):
     inside = np.mean(latencies < period)
+    mean, slow = np.nanmean(latencies), np.nanpercentile(latencies, 99)
     return (
-        f"{period / np.nanmean(latencies):.1f}x real time; mean {np.nanmean(latencies) * 1e3:.1f} ms, "
-        f"p99 {np.nanpercentile(latencies, 99) * 1e3:.1f} ms; {inside:.2%} inside the period"
+        f"{period / mean:.1f}x real time; mean {mean * 1e3:.1f} ms, "
+        f"p99 {slow * 1e3:.1f} ms; {inside:.2%} inside the period"
     )
 
 
-def by_whole_steps(dynamics, path):
-    """The usual way to linearise in MuJoCo MPC: difference whole steps, solver and all."""
+def by_whole_steps(planner, path):
+    """The usual way to linearise in MuJoCo MPC: difference every step, solver and all."""
+    dynamics = planner._dynamics
     model, data = dynamics.world.model, dynamics._data
     steps, nx = path.controls.shape[1], 2 * model.nv
     by_state, by_control = np.empty((steps, nx, nx)), np.empty((steps, nx, model.nu))
@@ -70,7 +72,7 @@ def planning_speed():
     for label, name in robots().items():
         ours, _ = drive(policy, name, 60)
         yield f"{label}, trotting", summary(ours)
-        with patch.object(Dynamics, "linearise", by_whole_steps):
+        with patch.object(Ilqg, "_linearise", by_whole_steps):
             usual, _ = drive(policy, name, 20)
         yield "  time with mjd_transitionFD, over ours", f"{usual.mean() / ours.mean():.2f}"
     sampler = load_policy("l2r", ["controller.planner=sampling"])

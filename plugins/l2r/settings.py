@@ -14,6 +14,7 @@ class IlqgSettings(Record):
     horizon: Horizon
     iterations: Annotated[int, Field(ge=1, le=100)]
     damping: Positive
+    renewal: Annotated[float, Field(ge=0)]
 
 
 class SamplingSettings(Record):

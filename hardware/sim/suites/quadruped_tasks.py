@@ -49,7 +49,10 @@ class History:
         """It never fell, and ends level and tall with only its feet on the floor."""
         tall = all(r.up > 0.9 and r.hips.mean() > 0.7 for r in self.last(HOLD))
         scraping = np.mean([r.grounded for r in self.last(HOLD)]) > 0.1
-        return tall and not scraping and not any(r.fallen for r in self.readings)
+        return tall and not scraping and self.never_fell()
+
+    def never_fell(self) -> bool:
+        return not any(r.fallen or r.up < -0.5 for r in self.readings)
 
 
 @dataclass(frozen=True)
@@ -156,8 +159,10 @@ def stand_on_two_feet(random: Random) -> Trial:
         on_hind_feet = not r.planted[:2].any() and not r.grounded and r.hips[2:].min() > 0.7
         return on_hind_feet and r.pitch > math.radians(60)
 
-    said = _say(random, "stand on two feet", "stand up on your hind legs")
-    return Trial(said, 5, lambda history: all(map(reared, history.last(2 * HOLD))))
+    def passed(history: History) -> bool:
+        return all(map(reared, history.last(2 * HOLD))) and history.never_fell()
+
+    return Trial(_say(random, "stand on two feet", "stand up on your hind legs"), 5, passed)
 
 
 def _travels(history: History, forward: float, leftward: float) -> bool:

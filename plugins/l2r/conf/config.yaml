@@ -8,6 +8,7 @@ controller:
     horizon: 0.4      # seconds
     iterations: 1     # per control step
     damping: 0.1      # the least cost per squared radian of a change to the plan
+    renewal: 4        # mean change in a step's accelerations, in SI units, that renews its derivatives
   sampling:
     horizon: 0.5
     samples: 32

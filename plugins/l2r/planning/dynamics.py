@@ -45,10 +45,6 @@ class Rollouts(NamedTuple):
     """The lowest and highest setpoints that were allowed."""
     accelerations: Floats
 
-    def pick(self, index: int) -> "Rollouts":
-        """A batch of only this trajectory."""
-        return Rollouts(*(array[index : index + 1] for array in self))
-
 
 class Feedback(NamedTuple):
     """Adds `gains @ (state - around)` to the controls at each step."""
@@ -154,12 +150,18 @@ class Dynamics:
         _roll(self._engine, self.servos, state, held, feedback or self._open_loop, out)
         return out
 
-    def linearise(self, path: Rollouts) -> tuple[Floats, Floats]:
-        """Along one trajectory: d(next state)/d(state, control), and d(points)/d(position)."""
+    def linearise(
+        self, path: Rollouts, at: NDArray[np.bool_] | None = None
+    ) -> tuple[Floats, Floats]:
+        """Along one trajectory: d(next state)/d(state, control), and d(points)/d(position).
+
+        The first is costly, and is left at zero for the steps that `at` does not mark.
+        """
         (_, steps, joints), nv = path.controls.shape, self.world.model.nv
         transitions = np.zeros((steps, 2 * nv, 2 * nv + joints))
         jacobians = np.empty((steps + 1, path.points.shape[2], 3, nv))
-        _linearise(self._engine, self.servos, path, transitions, jacobians)
+        at = np.ones(steps, bool) if at is None else at
+        _linearise(self._engine, self.servos, path, at, transitions, jacobians)
         return transitions, jacobians
 
 
@@ -253,7 +255,12 @@ def _roll(
 
 @kernel
 def _linearise(
-    engine: _Engine, servos: Servos, path: Rollouts, transitions: Floats, jacobians: Floats
+    engine: _Engine,
+    servos: Servos,
+    path: Rollouts,
+    at: NDArray[np.bool_],
+    transitions: Floats,
+    jacobians: Floats,
 ) -> None:
     """Differentiate inverse dynamics, which needs no contact solver, and invert the result.
 
@@ -271,8 +278,8 @@ def _linearise(
         for i, site in enumerate(engine.sites):
             mj_jacSite(model, data, jacobians[t, i].ctypes.data, null, site)
         mj_jacSubtreeCom(model, data, jacobians[t, -1].ctypes.data, BASE)
-        if t == len(transitions):
-            break
+        if t == len(transitions) or not at[t]:
+            continue
 
         _copy(engine.qacc, path.accelerations[0, t])
         by_q, by_v, by_a = load.ctypes.data, load[nv].ctypes.data, inertia.ctypes.data

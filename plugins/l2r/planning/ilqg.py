@@ -8,7 +8,7 @@ from motorium.plugins.l2r.planning.native import kernel, mju_boxQP, mju_cholSolv
 from motorium.plugins.l2r.planning.objective import Objective, shifted
 from motorium.plugins.l2r.settings import IlqgSettings
 
-_STEP_SIZES = np.array([1.0, 0.5, 0.2, 0.05])[:, None, None]
+_STEP_SIZES = (1.0, 0.5, 0.2, 0.05)
 _MOST_DAMPING = 1e4
 """As a multiple of the least."""
 
@@ -25,9 +25,12 @@ class Ilqg:
         self._controls = controls
         self._feedback: Feedback | None = None
         self._damping = 1.0
+        self._transitions, self._linearised_at = np.empty((0, 0, 0)), np.empty((0, 0))
 
     def plan(self, state: Floats, held: Floats, elapsed: int, objective: Objective) -> Floats:
         path, cost = self._carry_on(state, held, elapsed, objective)
+        self._transitions = self._transitions[elapsed:]
+        self._linearised_at = self._linearised_at[elapsed:]
         self._feedback = None
         for _ in range(self._settings.iterations if np.isfinite(cost) else 0):
             path, cost = self._improve(path, cost, held, objective)
@@ -46,26 +49,42 @@ class Ilqg:
         costs = [objective.costs(path)[0] for path in paths]
         return paths[int(np.argmin(costs))], min(costs)
 
+    def _linearise(self, path: Rollouts) -> tuple[Floats, Floats]:
+        """Derivatives take most of the time, so a step that has barely changed keeps its own.
+
+        A change of contact, which matters most, shows in the accelerations.
+        """
+        accelerations, known = path.accelerations[0].copy(), len(self._transitions)
+        renew = np.ones(self.steps, bool)
+        if known:
+            change = np.abs(accelerations[:known] - self._linearised_at).mean(axis=1)
+            renew[:known] = change >= self._settings.renewal
+        transitions, point_jacobians = self._dynamics.linearise(path, renew)
+        for t in np.flatnonzero(~renew):
+            transitions[t], accelerations[t] = self._transitions[t], self._linearised_at[t]
+        self._transitions, self._linearised_at = transitions, accelerations
+        return transitions, point_jacobians
+
     def _improve(
         self, path: Rollouts, cost: float, held: Floats, objective: Objective
     ) -> tuple[Rollouts, float]:
-        transitions, point_jacobians = self._dynamics.linearise(path)
+        transitions, point_jacobians = self._linearise(path)
         gradients, hessians = objective.expand(path, point_jacobians)
         room = path.bounds[0] - path.controls[0][:, None]
         damping = self._damping * self._settings.damping
         change, gains = _backward_pass(transitions, gradients, hessians, room, damping)
 
-        candidates = path.controls + _STEP_SIZES * change
-        feedback = Feedback(gains, path.states[0])
-        tried = self._dynamics.roll(path.states[0, 0], held, candidates, feedback)
-        costs = objective.costs(tried)
-        best = int(costs.argmin())
-        if costs[best] < cost:
-            path, cost = tried.pick(best), costs[best]
-        else:
-            best = len(_STEP_SIZES)
+        feedback, failures = Feedback(gains, path.states[0]), 0
+        for size in _STEP_SIZES:
+            tried = self._dynamics.roll(
+                path.states[0, 0], held, path.controls + size * change, feedback
+            )
+            if (new_cost := objective.costs(tried)[0]) < cost:
+                path, cost = tried, new_cost
+                break
+            failures += 1
         # Long steps working means that the linear model can be trusted further.
-        self._damping = min(max(self._damping * 2.0 ** (best - 1.5), 1.0), _MOST_DAMPING)
+        self._damping = min(max(self._damping * 2.0 ** (failures - 1.5), 1.0), _MOST_DAMPING)
         self._feedback = Feedback(gains, path.states[0])
         return path, cost
 

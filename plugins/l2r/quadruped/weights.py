@@ -45,7 +45,7 @@ BALANCING = ON_FEET | {"position": 0.02, "balance": 1.5, "foot_place": 0.1}
 """With a foot held up, the torso must be free to shift over the others."""
 LIMPING = ON_FEET | {"position": 0.3, "velocity": 1.0, "balance": 0.1}
 """Stepping on three legs, where there is no balance to be had standing still."""
-REARING = BALANCING | {"position": 0.0, "heading": 0.3, "posture": 0.1, "foot_place": 0.1}
+REARING = BALANCING | {"position": 0.0, "heading": 0.3, "posture": 0.1, "foot_height": 0.3}
 TUMBLING = dict.fromkeys(WIDTHS, 0.0) | {
     "height": 0.1,
     "tilt": 2.0,

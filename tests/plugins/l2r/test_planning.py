@@ -96,7 +96,7 @@ def test_the_backward_pass_gives_the_riccati_gain():
 def test_each_planner_lowers_the_cost_and_never_raises_it(dynamics, dog, start, objective, kind):
     sampling = SamplingSettings(horizon=0.2, samples=32, knots=3, narrowest=0.02, widest=0.3)
     planner = {
-        "ilqg": Ilqg(dynamics, IlqgSettings(horizon=0.2, iterations=1, damping=0.1)),
+        "ilqg": Ilqg(dynamics, IlqgSettings(horizon=0.2, iterations=1, damping=0.1, renewal=4)),
         "sampling": SplineSampling(dynamics, sampling, 0),
     }[kind]
     held = dog.home.copy()

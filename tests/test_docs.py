@@ -1,0 +1,55 @@
+"""The manual's examples work."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from motorium.core import Assignment, open_session
+from motorium.core.physics.embody import load_embodiment
+from motorium.services.catalogue import find_scene
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def test_every_phrase_description_and_program_is_understood(l2r, dog):
+    table = (
+        (ROOT / "docs/l2r.md").read_text().partition("| Postures")[2].partition("| Corrections")[0]
+    )
+    texts = re.findall("`(.+?)`", table) + blocks("l2r.md", "text") + blocks("l2r.md", "python")
+    session = open_session("l2r", l2r, Assignment(dog, "stand"))
+    for text in texts:
+        session.instruct(text)
+        assert "execute_plan" in session.explain()["reward_code"]
+    assert len(texts) > 40
+
+
+def test_the_yaml_examples_load(tmp_path, write_urdf):
+    robot, scene = blocks("robots.md", "yaml")
+    urdf = write_urdf(rpy="0 0 1.5707963", legs=("FL", "FR", "RL", "RR"), name="urdf/dog.urdf")
+    text = re.sub(r'_d"', '_foot"', urdf.read_text()).replace("_c_joint", "_calf_joint")
+    urdf.write_text(text.replace('"trunk"', '"torso"').replace('"root"', '"trunk"'))
+    (tmp_path / "robot.yaml").write_text(robot)
+    (tmp_path / "scene.yaml").write_text(scene)
+    assert load_embodiment(tmp_path / "robot.yaml").joints[2].max_speed == 15
+    assert find_scene(str(tmp_path / "scene.yaml")).objects["ball"].mass == 0.2
+
+
+def test_the_client_example_runs(gateway):
+    (code,) = blocks("http.md", "python")
+    command = [sys.executable, "-c", code.replace("http://127.0.0.1:8000", gateway)]
+    assert "foot is lifted" in subprocess.check_output(command, text=True)
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
