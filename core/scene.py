@@ -73,7 +73,8 @@ class SceneObject(Solid):
 class Floor(Record):
     """The plane z = 0."""
 
-    friction: Annotated[Number, Field(gt=0, le=10)] = 1.0
+    friction: Annotated[Number, Field(gt=0, le=10)] | None = None
+    """Against everything. Unless it is given, the robot's model decides."""
 
 
 class FixedCamera(Record):

@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Self
 
-from motorium.core.action import Action
+from motorium.core.action import Action, ActionSpace
 from motorium.core.control.conversion import Converter
 from motorium.core.control.safety import Safety
 from motorium.core.errors import SafetyStop
@@ -153,13 +153,17 @@ class ControlLoop:
     def _hold(self, observation: Observation) -> Action:
         robot = self._robot.embodiment
         held = self._safety.held(observation)
-        by_position = "joint_position" in robot.action_spaces
-        if not by_position and "joint_velocity" not in robot.action_spaces and self._chunk:
+        space: ActionSpace
+        if "joint_position" in robot.action_spaces:
+            space, values = "joint_position", held
+        elif "joint_velocity" in robot.action_spaces:
+            space, values = "joint_velocity", 0 * held
+        else:
             raise SafetyStop("The policy's torques are too late, so the robot stopped.")
         return Action(
-            space="joint_position" if by_position else robot.action_spaces[0],
+            space=space,
             names=robot.joint_names,
             observed_at=observation.time,
             dt=self._period,
-            values=held[None] if by_position else 0 * held[None],
+            values=values[None],
         )

@@ -18,6 +18,8 @@ FLOOR = "scene/floor"
 MAX_DEGREES_OF_FREEDOM = 2000
 
 _TOUCHES_EVERYTHING = {"contype": 0x7FFFFFFF, "conaffinity": 0x7FFFFFFF}
+_OVERRULING = 1000
+"""A contact takes the friction of the shape with the higher priority."""
 _SHAPES = {
     "box": mujoco.mjtGeom.mjGEOM_BOX,
     "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
@@ -127,7 +129,8 @@ def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
     if scene.floor:
         floor = room.worldbody.add_geom(name="floor", size=[0, 0, 1], **_TOUCHES_EVERYTHING)
         floor.type = mujoco.mjtGeom.mjGEOM_PLANE
-        floor.friction[0] = scene.floor.friction
+        if scene.floor.friction:
+            floor.friction[0], floor.priority = scene.floor.friction, _OVERRULING
     for name, solid in scene.fixtures.items():
         _add_solid(
             room.worldbody, solid, f"fixture/{name}", pos=solid.pose[:3], quat=solid.pose[3:]

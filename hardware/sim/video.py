@@ -22,6 +22,8 @@ FRAME_RATE = 25
 SUFFIXES = (".mp4", ".mov", ".mkv")
 _CAMERA_EASING = 0.12
 """The part of the way to the robot that the camera moves each frame."""
+_EVERYTHING = mujoco.mjtCatBit.mjCAT_ALL
+_FONT, _CORNER = mujoco.mjtFont.mjFONT_NORMAL, mujoco.mjtGridPos.mjGRID_BOTTOMLEFT
 
 Pixels = NDArray[np.uint8]
 
@@ -47,7 +49,15 @@ def gl_context(width: int, height: int) -> "mujoco.GLContext":
     )
 
 
-def _dress(spec: mujoco.MjSpec, width: int, height: int) -> None:
+def _span(robot: SimRobot) -> float:
+    """The diameter of a ball about the base that holds the robot."""
+    model, data = robot.model, robot.world.at_home()
+    own = model.body_rootid[model.geom_bodyid] == BASE
+    centres = np.linalg.norm(data.geom_xpos[own] - data.xpos[BASE], axis=1)
+    return 2 * (centres + model.geom_rbound[own]).max(initial=0.1)
+
+
+def _dress(spec: mujoco.MjSpec, size: float, width: int, height: int) -> None:
     """A sky, a floor with half-metre tiles, and a sun that follows the robot."""
     kind, pattern = mujoco.mjtTexture, mujoco.mjtBuiltin
     sky = spec.add_texture(name="film/sky", type=kind.mjTEXTURE_SKYBOX, width=32, height=192)
@@ -60,18 +70,17 @@ def _dress(spec: mujoco.MjSpec, width: int, height: int) -> None:
         material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = tiles.name
         material.reflectance = material.specular = 0.0
         floor.material = material.name
-    sun = spec.bodies[BASE].add_light(pos=[0, 0, 2.5], dir=[0, 0, -1])
-    sun.type, sun.mode = (
-        mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
-        mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM,
-    )
+    # A directional light's shadow leaves specks on the floor under Mesa; a wide spot's does not.
+    sun = spec.bodies[BASE].add_light(pos=[0, 0, 8 * size], dir=[0, 0, -1], cutoff=85, exponent=0)
+    sun.mode = mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM
     sun.diffuse, sun.specular = [0.5] * 3, [0.2] * 3
+    spec.stat.extent = size
     visual = spec.visual
     visual.headlight.ambient, visual.headlight.diffuse = [0.42] * 3, [0.3] * 3
     visual.global_.offwidth, visual.global_.offheight, visual.global_.fovy = width, height, 35
     visual.quality.shadowsize, visual.quality.offsamples = 1024, 4
     visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 20, 12, 1
-    visual.map.shadowclip = 1.5
+    visual.map.shadowscale = 0.075
     visual.map.znear, visual.map.zfar = 0.1, 30
 
 
@@ -91,19 +100,14 @@ class Film:
     def frames(self) -> Generator[Pixels, None, None]:
         """Draw what was captured."""
         robot, (width, height) = self._robot, self._size
-        model = World(robot.embodiment, robot.scene, lambda s: _dress(s, width, height)).model
+        size = _span(robot)
+        model = World(robot.embodiment, robot.scene, lambda s: _dress(s, size, width, height)).model
         data, options, camera = mujoco.MjData(model), mujoco.MjvOption(), mujoco.MjvCamera()
         options.sitegroup[:] = 0
         scene, viewport = mujoco.MjvScene(model, 5000), mujoco.MjrRect(0, 0, width, height)
-        mujoco.mj_kinematics(model, data)
-        own = model.body_rootid[model.geom_bodyid] == BASE
-        reach = (
-            np.linalg.norm(data.geom_xpos[own] - data.xpos[BASE], axis=1) + model.geom_rbound[own]
-        )
-        model.stat.extent = size = reach.max(initial=0.1) * 2
-        camera.distance, camera.elevation = 2.0 * size, -14
+        camera.distance, camera.elevation = 2.1 * size, -14
         self._context.make_current()
-        renderer = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
+        renderer = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_150)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, renderer)
         try:
             for index, (qpos, caption) in enumerate(self.shots):
@@ -113,10 +117,10 @@ class Film:
                     camera.azimuth = np.degrees(heading(data.xquat[BASE])) + 125
                 easing = _CAMERA_EASING if index else 1
                 camera.lookat += easing * (data.subtree_com[BASE] - camera.lookat)
-                mujoco.mjv_updateScene(model, data, options, None, camera, 7, scene)
+                mujoco.mjv_updateScene(model, data, options, None, camera, _EVERYTHING, scene)
                 mujoco.mjr_render(viewport, scene, renderer)
                 if caption:
-                    mujoco.mjr_overlay(0, 2, viewport, caption, "", renderer)
+                    mujoco.mjr_overlay(_FONT, _CORNER, viewport, caption, "", renderer)
                 pixels = np.empty((height, width, 3), np.uint8)
                 mujoco.mjr_readPixels(pixels, None, viewport, renderer)
                 yield pixels[::-1].copy()

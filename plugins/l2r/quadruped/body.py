@@ -24,6 +24,7 @@ GAITS = {
     "hop": (0.5, 0.4, (0.0, 0.0, 0.0, 0.0)),
 }
 DIAGONALS = ({"front_left", "back_right"}, {"front_right", "back_left"})
+MAX_DEGREES_OF_FREEDOM = 60
 LYING_EXTENSION = 0.27
 _STEP_HEIGHT = 0.16
 """In leg lengths."""
@@ -47,6 +48,8 @@ class Body:
     def measure(cls, embodiment: Embodiment) -> Self:
         world = World(embodiment, Scene(floor=None), mujoco.MjSpec.discard_visual)
         model, data = world.model, world.at_home()
+        if model.nv > MAX_DEGREES_OF_FREEDOM:
+            raise Incompatible(f"l2r plans for up to {MAX_DEGREES_OF_FREEDOM} degrees of freedom.")
         chains = [list(chain(model, model.site_bodyid[world.sites[foot]])) for foot in FEET]
         if min(map(len, chains)) < 2:
             raise Incompatible(f"l2r needs two or more joints in each leg of {embodiment.name}.")

@@ -66,3 +66,14 @@ def test_the_video_shows_the_dog_for_as_long_as_it_ran(dog, tmp_path):
     assert len(frames) == 11
     orange = frames[-1][..., 0] - frames[-1][..., 2] > 80
     assert 0.01 < orange.mean() < 0.3
+
+
+def test_a_slippery_floor_lets_the_dog_slide(dog):
+    def slide(scene):
+        robot = SimRobot(dog, RobotSetup(scene=scene))
+        robot.connect()
+        robot.shove(np.array([0.5, 0, 0]))
+        hold(robot, 50)
+        return robot.observe().base_pose[0]
+
+    assert slide(Scene()) < 0.1 and slide(Scene(floor={"friction": 0.02})) > 0.3
