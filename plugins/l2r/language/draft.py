@@ -77,7 +77,7 @@ class Draft:
 
         stepping = self._stepping(still)
         stages = []
-        if not self._can_walk(before) or still.lifted != self.previous.lifted:
+        if not self.body.can_walk(before) or still.lifted != self.previous.lifted:
             stages.append(replace(still, duration=_RISE_TIME))
         if self.face_first is not None:
             facing = replace(still.torso, heading=self.face_first, turning_speed=None)
@@ -109,13 +109,9 @@ class Draft:
             stepping[foot] = step
         return stepping | self.waving
 
-    def _can_walk(self, torso: Torso) -> bool:
-        level = max(abs(torso.pitch), abs(torso.roll)) <= math.radians(15.1)
-        return level and torso.height >= 0.45 * self.body.leg
-
     def _check_possible(self, still: Stage, moves: bool) -> None:
         torso, lifted = still.torso, still.lifted
-        if moves and not self._can_walk(torso):
+        if moves and not self.body.can_walk(torso):
             raise Unclear("the robot cannot move about in that posture")
         if len(lifted) > 1 and not torso.is_rearing and lifted not in DIAGONALS:
             raise Unclear("the robot can lift one paw or a diagonal pair, or stand on two feet")

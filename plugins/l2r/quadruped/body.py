@@ -98,6 +98,11 @@ class Body:
     def standing_torso(self) -> Torso:
         return Torso(self.standing_height)
 
+    def can_walk(self, torso: Torso) -> bool:
+        """Whether the legs have room to step under a torso in this posture."""
+        level = max(abs(torso.pitch), abs(torso.roll)) <= math.radians(15.1)
+        return level and torso.height >= self.height_on_hind_legs(0, 0.45)
+
     def gait(self, name: str, lifted: Collection[str] = ()) -> dict[str, Stepping]:
         """The stepping rewards of a gait, for the feet that are not held up."""
         if set(lifted) not in DIAGONALS and len(lifted) > 1:

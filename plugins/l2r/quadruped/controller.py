@@ -72,12 +72,12 @@ class MotionController:
 
         done = self._keep_time(guide, seconds)
         guide.advance(seconds, state, points)
-        planner = self._choose_planner(guide.rolling)
+        planner = self._choose_planner(guide.footing.rolling)
         elapsed = round((observation.time - self._plan_time) / step)
         self._plan_time += elapsed * step
         held = self._controls[min(max(elapsed - 1, 0), len(self._controls) - 1)]
         targets = guide.targets(np.arange(planner.steps + 1.0) * step)
-        self._controls = planner.plan(state, held, elapsed, QuadrupedCost(targets, dynamics.servos))
+        self._controls = planner.plan(state, held, elapsed, QuadrupedCost(targets, dynamics))
         return Action(
             space="joint_position",
             names=self._embodiment.joint_names,
@@ -92,7 +92,7 @@ class MotionController:
         stage = self._stages[self.stage_index]
         if self._begun:
             self._arrived |= guide.arrived
-            self._held_for += seconds * (self._arrived and not guide.fallen)
+            self._held_for += seconds * (self._arrived and not guide.footing.fallen)
         over = self._arrived and self._held_for >= stage.duration - 1e-6
         if over and self.stage_index + 1 < len(self._stages):
             self.stage_index += 1

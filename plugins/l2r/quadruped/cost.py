@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motorium.core.fields import Floats
-from motorium.plugins.l2r.planning.dynamics import Rollouts, Servos
+from motorium.plugins.l2r.planning.dynamics import Dynamics, Rollouts
 from motorium.plugins.l2r.planning.native import kernel
 
 # The first row of each group of residuals. Vectors are along the world's axes.
@@ -36,22 +36,26 @@ class Targets(NamedTuple):
     """sqrt(height / g). The capture point is this far ahead of the centre of mass."""
 
 
+class _Joints(NamedTuple):
+    nv: int
+    positions: NDArray[np.int64]
+    velocities: NDArray[np.int64]
+    lag: Floats
+
+
 class QuadrupedCost:
     """The Objective for one horizon."""
 
-    def __init__(self, targets: Targets, servos: Servos) -> None:
-        self._given = (targets, servos.positions, servos.velocities, servos.lag)
+    def __init__(self, targets: Targets, dynamics: Dynamics) -> None:
+        servos, nv = dynamics.servos, dynamics.world.model.nv
+        self._given = (targets, _Joints(nv, servos.positions, servos.velocities, servos.lag))
 
     def costs(self, rollouts: Rollouts) -> Floats:
-        nv = rollouts.accelerations.shape[2]
-        return _costs(rollouts.states, rollouts.points, rollouts.controls, nv, *self._given)
+        return _costs(rollouts.states, rollouts.points, rollouts.controls, *self._given)
 
     def expand(self, path: Rollouts, point_jacobians: Floats) -> tuple[Floats, Floats]:
         states, points, controls = path.states[0], path.points[0], path.controls[0]
         return _expand(states, points, controls, point_jacobians, *self._given)
-
-
-Indices = NDArray[np.int64]
 
 
 @kernel
@@ -80,14 +84,12 @@ def _residuals(
     state: Floats,
     points: Floats,
     controls: Floats,
-    nv: int,
     targets: Targets,
-    positions: Indices,
-    velocities: Indices,
-    lag: Floats,
+    joints: _Joints,
     rotation: Floats,
     r: Floats,
 ) -> None:
+    nv, positions, velocities, lag = joints
     n, v = len(positions), state[len(state) - nv :]
     _rotation(state[3:7], rotation)
     turn = _turn_from(targets.orientation[t], state[3:7])
@@ -113,20 +115,15 @@ def _costs(
     states: Floats,
     points: Floats,
     controls: Floats,
-    nv: int,
     targets: Targets,
-    positions: Indices,
-    velocities: Indices,
-    lag: Floats,
+    joints: _Joints,
 ) -> Floats:
     totals, rotation, r = np.zeros(len(states)), np.empty((3, 3)), np.empty(len(targets.widths))
     for b in range(len(states)):
         total = 0.0
         for t in range(states.shape[1]):
             state, at = states[b, t], points[b, t]
-            _residuals(
-                t, state, at, controls[b], nv, targets, positions, velocities, lag, rotation, r
-            )
+            _residuals(t, state, at, controls[b], targets, joints, rotation, r)
             for i in range(len(r)):
                 total += targets.weights[t, i] * (np.sqrt(1 + r[i] * r[i]) - 1)
         totals[b] = total if total < np.inf else np.inf
@@ -173,11 +170,10 @@ def _expand(
     controls: Floats,
     point_jacobians: Floats,
     targets: Targets,
-    positions: Indices,
-    velocities: Indices,
-    lag: Floats,
+    joints: _Joints,
 ) -> tuple[Floats, Floats]:
-    n, nv = len(positions), point_jacobians.shape[3]
+    nv, _, velocities, lag = joints
+    n = len(lag)
     width, count = 2 * nv + n, len(targets.widths)
     gradients, hessians = np.empty((len(states), width)), np.empty((len(states), width, width))
     rotation, r = np.empty((3, 3)), np.empty(count)
@@ -189,9 +185,7 @@ def _expand(
         jacobian[effort, nv + dof] = -lag[j]
     for t in range(len(states)):
         state = states[t]
-        _residuals(
-            t, state, points[t], controls, nv, targets, positions, velocities, lag, rotation, r
-        )
+        _residuals(t, state, points[t], controls, targets, joints, rotation, r)
         _body_jacobian(t, state, rotation, point_jacobians[t], targets, jacobian[:JOINT])
         if t == len(controls):
             jacobian[JOINT + 2 * n :].fill(0.0)

@@ -15,6 +15,8 @@ distance equal to speed times duration."""
 _LEASH = (0.45, 0.45)
 """How far the path may run ahead of the robot, in leg lengths and radians."""
 _ARRIVED = (0.15, 0.1)
+_CREEP = (0.02, 0.1)
+"""The Froude speed, and the rad/s, below which the path counts as still."""
 _WORTH_TURNING = 1.0
 """A location nearer than this many leg lengths is reached without turning towards it."""
 
@@ -65,6 +67,11 @@ class Course:
         moves[:, :2] = turned(moves[:, :2], headings - moves[:, 2] / 2)
         return self.pose + np.cumsum(moves, axis=0), twists
 
+    @property
+    def is_moving(self) -> bool:
+        forward, leftward, turning = np.abs([self.twist, self.wanted]).max(axis=0)
+        return max(forward, leftward) > _CREEP[0] * self._body.speed or turning > _CREEP[1]
+
     def has_arrived(self, actual: Floats) -> bool:
         torso = self._torso
         away = (
@@ -77,8 +84,10 @@ class Course:
 
     def _still_steering(self) -> bool:
         torso, body = self._torso, self._body
-        sliding = torso.location is not None and math.hypot(*self.twist[:2]) > 0.02 * body.speed
-        return sliding or (torso.heading is not None and abs(self.twist[2]) > 0.1)
+        sliding = (
+            torso.location is not None and math.hypot(*self.twist[:2]) > _CREEP[0] * body.speed
+        )
+        return sliding or (torso.heading is not None and abs(self.twist[2]) > _CREEP[1])
 
     def _steer(self) -> Floats:
         """Steering aims the place at which the point would come to rest, so never overshoots."""

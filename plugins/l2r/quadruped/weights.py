@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motorium.core import FEET
 from motorium.core.fields import Floats
 from motorium.plugins.l2r.quadruped.body import Body
+from motorium.plugins.l2r.quadruped.cost import FOOT
+from motorium.plugins.l2r.quadruped.footing import Footing
+from motorium.plugins.l2r.rewards import FootPosition, Stage
 
 WIDTHS = {
     "position": 0.1,
@@ -77,7 +81,23 @@ class Layout:
     body: Body
     stiffness: Floats
 
-    def rows(self, terms: Mapping[str, float]) -> Floats:
+    def weights(self, stage: Stage, footing: Footing, stepping: set[str]) -> Floats:
+        """The weight of each row, given which feet are stepping."""
+        if footing.fallen:
+            return self._rows(UNTANGLING if footing.upright else RIGHTING)
+        if footing.tumbling:
+            return self._rows(TUMBLING)
+        at_rest = REARING if stage.torso.is_rearing else BALANCING
+        on_fewer = LIMPING if stepping - stage.lifted else at_rest
+        rows = self._rows(on_fewer if stage.lifted else ON_FEET)
+        for i, foot in enumerate(FEET):
+            position, step = stage.feet.get(foot, FootPosition()), stage.stepping.get(foot)
+            swings = step and step.forward_back and stage.torso.location is None
+            if swings or position.forward is not None or position.inward is not None:
+                rows[FOOT + 3 * i : FOOT + 3 * i + 2] = STATED_PLACE
+        return rows
+
+    def _rows(self, terms: Mapping[str, float]) -> Floats:
         torso = ["position"] * 2 + ["height"] + ["tilt"] * 2 + ["heading"]
         speeds = ["velocity"] * 2 + ["climb"] + ["rocking"] * 2 + ["turning"]
         feet = ["foot_place", "foot_place", "foot_height"] * 4 + ["balance"] * 2
@@ -90,6 +110,6 @@ class Layout:
         units |= dict.fromkeys(["position", "height", "foot_place", "foot_height"], scale.length)
         units |= {"balance": scale.length, "velocity": self.body.speed, "climb": self.body.speed}
         units |= dict.fromkeys(["rocking", "turning", "joint_speed"], 1 / scale.time)
-        widths = self.rows(WIDTHS) * self.rows(units)
+        widths = self._rows(WIDTHS) * self._rows(units)
         widths[-len(self.stiffness) :] *= scale.torque / self.stiffness
         return widths

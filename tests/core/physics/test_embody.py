@@ -117,3 +117,21 @@ def test_a_broken_file_names_the_cause(tmp_path, text, complaint):
     (tmp_path / "robot.xml").write_text(text)
     with pytest.raises(InvalidInput, match=complaint):
         load_embodiment(tmp_path / "robot.xml")
+
+
+def test_feet_that_touch_the_file_s_floor_only_through_pairs_touch_ours(tmp_path):
+    from PIL import Image
+
+    Image.new("RGB", (4, 4)).save(tmp_path / "fur.png")
+    text = (MODELS / "quadruped.xml").read_text()
+    text = text.replace('<geom friction="0.6"', '<geom contype="0" conaffinity="0" friction="0.6"')
+    for foot in FEET:
+        text = text.replace('<geom class="paw"/>', f'<geom class="paw" name="{foot}"/>', 1)
+    pairs = "".join(f'<pair geom1="ground" geom2="{foot}"/>' for foot in FEET)
+    (tmp_path / "dog.xml").write_text(text)
+    (tmp_path / "scene.xml").write_text(f"""<mujoco><include file="dog.xml"/>
+        <asset><texture type="2d" file="fur.png"/><material name="fur" texture="fur"/></asset>
+        <worldbody><geom name="ground" type="plane" size="0 0 1"/>
+            <body name="ball" pos="1 0 1"><freejoint/><geom size="0.1"/></body></worldbody>
+        <contact>{pairs}</contact></mujoco>""")
+    assert standing(load_embodiment(tmp_path / "scene.xml")).model.nv == 18

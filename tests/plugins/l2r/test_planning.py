@@ -33,7 +33,7 @@ def objective(dynamics, body, plan, start):
     guide = Guide(body, dynamics, 0.022, start)
     guide.begin(plan("sit").stages[0])
     guide.advance(0.3, start, dynamics.points(start))
-    return QuadrupedCost(guide.targets(0.02 * np.arange(STEPS + 1)), dynamics.servos)
+    return QuadrupedCost(guide.targets(0.02 * np.arange(STEPS + 1)), dynamics)
 
 
 @pytest.fixture
