@@ -23,7 +23,7 @@ class InvalidInput(MotoriumError, ValueError):
         complaints = []
         for item in error.errors(include_input=False, include_url=False)[:3]:
             place = ".".join(str(part)[:60] for part in item["loc"])
-            message = item["msg"].removeprefix("Value error, ").rstrip(".")
+            message = item["msg"].removeprefix("Value error, ").replace("tuple", "list").rstrip(".")
             complaints.append(f"{place}: {message}" if place else message)
         return cls(f"{subject} is not valid: {'; '.join(complaints)}.")
 

@@ -31,6 +31,9 @@ Part = Literal[
     "extras",
 ]
 
+_FAR_OUTSIDE = 1.0
+"""No load pushes a joint this many radians past its stop."""
+
 
 class CameraFrame(Record):
     """One picture, in the OpenCV convention: x right, y down, z ahead."""
@@ -72,4 +75,12 @@ class Observation(Record):
                 raise InvalidInput(
                     f"{part} holds {len(readings)} numbers, and {embodiment.name} has "
                     f"{len(embodiment.joints)} joints: {', '.join(embodiment.joint_names)}."
+                )
+        positions = () if self.joint_positions is None else self.joint_positions.tolist()
+        for joint, position in zip(embodiment.joints, positions, strict=False):
+            below = joint.lower is not None and position < joint.lower - _FAR_OUTSIDE
+            if below or (joint.upper is not None and position > joint.upper + _FAR_OUTSIDE):
+                raise InvalidInput(
+                    f"joint_positions puts {joint.name} at {position:g}, far outside its range of "
+                    f"{joint.lower} to {joint.upper}. Send radians, in the order of joint_names."
                 )

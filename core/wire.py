@@ -39,7 +39,7 @@ def _parse(data: bytes, encoding: Encoding) -> Any:
     try:
         return from_json(data) if encoding == "json" else msgpack.unpackb(data)
     except (ValueError, TypeError) as error:
-        reason = str(error) or type(error).__name__
+        reason = str(error) or "it holds a byte that begins no value"
         if isinstance(error, msgpack.StackError) or "recursion" in reason:
             reason = "it is nested too deeply"
         elif "EOF" in reason or "incomplete" in reason:

@@ -1,6 +1,7 @@
 """One run of a session on a robot, with its trace and video."""
 
 import math
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
@@ -65,22 +66,19 @@ class Run:
 
     def play(self, seconds: float | None, video: Path | None, trace: Path | None) -> Summary:
         """Run for `seconds`, or until done. A run that is cut short keeps what it recorded."""
-        robot, interruption = self._robot, None
-        with ExitStack() as outputs:
-            film = outputs.enter_context(closing(self._film())) if video else None
-            movie = outputs.enter_context(replacing(video)) if video else None
-            lines = None
-            if trace:
-                scratch = outputs.enter_context(replacing(trace))
-                lines = outputs.enter_context(scratch.open("w", encoding="utf-8"))
-            robot.connect()
-            try:
-                self._drive(seconds, film, lines)
-            except (MotoriumError, KeyboardInterrupt) as error:
-                if not self._steps:
-                    raise
-                interruption = error
+        robot = self._robot
+        with ExitStack() as filming:
+            film = filming.enter_context(closing(self._film())) if video else None
+            movie = filming.enter_context(replacing(video)) if video else None
+            with ExitStack() as tracing:  # Saved first, since drawing is slow and may be abandoned.
+                scratch = tracing.enter_context(replacing(trace)) if trace else None
+                lines = (
+                    tracing.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
+                )
+                interruption = self._drive_until_interrupted(seconds, film, lines)
             if film and movie:
+                if isinstance(interruption, KeyboardInterrupt):
+                    print("Stopped. Drawing the video so far; Ctrl-C skips that.", file=sys.stderr)
                 with self._bar("Drawing the video", len(film.shots)) as advance:
                     film.write(movie, advance)
         if interruption:
@@ -102,6 +100,18 @@ class Run:
                 f"Only a simulation can be filmed, not {self._robot.embodiment.name}."
             )
         return Film(self._robot)
+
+    def _drive_until_interrupted(
+        self, seconds: float | None, film: Film | None, lines: TextIO | None
+    ) -> BaseException | None:
+        self._robot.connect()
+        try:
+            self._drive(seconds, film, lines)
+        except (MotoriumError, KeyboardInterrupt) as error:
+            if not self._steps:
+                raise
+            return error
+        return None
 
     def _drive(self, seconds: float | None, film: Film | None, lines: TextIO | None) -> None:
         robot = self._robot

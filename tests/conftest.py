@@ -9,7 +9,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from motorium.core import Assignment, open_session
+from motorium.core import Assignment, RobotSetup, open_session
 from motorium.core.configuration import load_policy
 from motorium.core.control.loop import ControlLoop
 from motorium.core.physics.embody import load_embodiment
@@ -130,13 +130,15 @@ def l2r():
 def perform(l2r):
     """Has L2R drive a simulation, until done or for a time, and gives the simulator's readings."""
 
-    def run(instruction, robot="sim/quadruped", seconds=None, each_step=None, **options):
-        robot = open_robot(str(robot))
+    def run(
+        instruction, robot="sim/quadruped", seconds=None, each_step=None, scene=None, **options
+    ):
+        robot = open_robot(str(robot), RobotSetup(scene=scene))
         robot.connect()
         gauge = Gauge(robot)
         readings = [gauge.read()]
         session = open_session(
-            "l2r", l2r, Assignment(robot.embodiment, instruction, options=options)
+            "l2r", l2r, Assignment(robot.embodiment, instruction, robot.scene, options=options)
         )
         with ControlLoop(robot, session, l2r.needs) as loop:
             for index in range(round(50 * (seconds or 30))):

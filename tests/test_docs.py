@@ -25,6 +25,7 @@ def test_every_phrase_description_and_program_is_understood(l2r, dog):
     texts = re.findall("`(.+?)`", table) + blocks("l2r.md", "text") + blocks("l2r.md", "python")
     session = open_session("l2r", l2r, Assignment(dog, "stand"))
     for text in texts:
+        session.instruct("stand")
         session.instruct(text)
         assert "execute_plan" in session.explain()["reward_code"]
     assert len(texts) > 40

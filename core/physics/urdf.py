@@ -34,9 +34,10 @@ def for_mujoco(robot: Element, folder: Path) -> str:
         robot.remove(extension)
     for mesh in robot.findall("link/collision/geometry/mesh"):
         if not _resolve(mesh, folder, meshdir):
-            raise InvalidInput(
-                f"its collision mesh {mesh.get('filename')} is missing or is not STL or OBJ"
-            )
+            name = mesh.get("filename", "")
+            readable = name.lower().endswith(READABLE_MESHES)
+            fault = "is missing" if readable else "must be converted to STL or OBJ"
+            raise InvalidInput(f"its collision mesh {name} {fault}")
     visuals = robot.findall("link/visual/geometry/mesh")
     if not all(_resolve(mesh, folder, meshdir) for mesh in visuals):
         for link in robot.findall("link"):

@@ -6,12 +6,20 @@ import time
 import mujoco
 import numpy as np
 
-from motorium.core import Action, Embodiment, Observation, RobotSetup, SafetyStop, Scene
+from motorium.core import (
+    Action,
+    Embodiment,
+    InvalidInput,
+    Observation,
+    RobotSetup,
+    SafetyStop,
+    Scene,
+)
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
 from motorium.core.geometry import yaw_quaternion
 from motorium.core.physics.legs import BASE
-from motorium.core.physics.world import World
+from motorium.core.physics.world import FLOOR, World
 
 MAX_TIMESTEP = 0.002
 SETTLING_TIME = 0.4
@@ -19,6 +27,7 @@ SETTLING_TIME = 0.4
 START_JITTER = 0.02
 """Radians by which the seed moves each joint from home."""
 
+_OVERLAP = 0.01
 _DIVERGED = [mujoco.mjtWarning.mjWARN_BADQACC.value, mujoco.mjtWarning.mjWARN_BADQVEL.value]
 
 
@@ -68,6 +77,7 @@ class SimRobot:
         data.qpos[self.world.positions] = data.ctrl[self.world.servos] = start
         if self.world.floating:
             data.qpos[:2], data.qpos[3:7] = location, yaw_quaternion(heading)
+        self._check_room()
         self._advance(round(SETTLING_TIME / self.model.opt.timestep))
         self._ticks, self._clock_zero = 0, None
 
@@ -113,6 +123,18 @@ class SimRobot:
         mujoco.mj_forward(self.model, self.data)
         mujoco.mj_fullM(self.model, self.data, inertia := np.zeros((self.model.nv,) * 2))
         self.data.qvel += np.linalg.solve(inertia, impulse)
+
+    def _check_room(self) -> None:
+        """A body that starts inside another would be thrown out of it."""
+        model, data = self.model, self.data
+        mujoco.mj_fwdPosition(model, data)
+        for pair in data.contact.geom[data.contact.dist < -_OVERLAP]:
+            own = model.body_rootid[model.geom_bodyid[pair]] == BASE
+            if own.sum() == 1 and (name := model.geom(pair[~own][0]).name) != FLOOR:
+                raise InvalidInput(
+                    f"{self.embodiment.name} would start inside {name.split('/', 2)[2]}. "
+                    "Move that in the scene."
+                )
 
     def _command(self, values: Floats, by_torque: bool) -> None:
         servos, joints = self.world.servos, self._joints

@@ -22,6 +22,7 @@ FRAME_RATE = 25
 SUFFIXES = (".mp4", ".mov", ".mkv")
 _CAMERA_EASING = 0.12
 """The part of the way to the robot that the camera moves each frame."""
+_SCENERY = ("scene/fixture/", "scene/object/")
 _EVERYTHING = mujoco.mjtCatBit.mjCAT_ALL
 _FONT, _CORNER = mujoco.mjtFont.mjFONT_NORMAL, mujoco.mjtGridPos.mjGRID_BOTTOMLEFT
 
@@ -84,6 +85,19 @@ def _dress(spec: mujoco.MjSpec, size: float, width: int, height: int) -> None:
     visual.map.znear, visual.map.zfar = 0.1, 30
 
 
+def _see_through(
+    model: mujoco.MjModel, data: mujoco.MjData, scene: mujoco.MjvScene, subject: Floats
+) -> None:
+    """Fade the scenery that stands between the camera and the robot, or holds the camera."""
+    eye = (scene.camera[0].pos + scene.camera[1].pos).astype(float) / 2
+    for shown in scene.geoms[: scene.ngeom]:
+        geom = shown.objid
+        if shown.objtype == mujoco.mjtObj.mjOBJ_GEOM and model.geom(geom).name.startswith(_SCENERY):
+            place = data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom]
+            if 0 <= mujoco.mju_rayGeom(*place, subject, eye - subject, model.geom_type[geom]) < 1:
+                shown.rgba[3], shown.transparent = 0.25, True
+
+
 class Film:
     """A camera that follows one simulated robot."""
 
@@ -118,6 +132,7 @@ class Film:
                 easing = _CAMERA_EASING if index else 1
                 camera.lookat += easing * (data.subtree_com[BASE] - camera.lookat)
                 mujoco.mjv_updateScene(model, data, options, None, camera, _EVERYTHING, scene)
+                _see_through(model, data, scene, camera.lookat)
                 mujoco.mjr_render(viewport, scene, renderer)
                 if caption:
                     mujoco.mjr_overlay(_FONT, _CORNER, viewport, caption, "", renderer)

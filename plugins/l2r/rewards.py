@@ -72,6 +72,13 @@ class Stage:
     stepping: Mapping[str, Stepping] = field(default_factory=dict)
     duration: float = 2.0
     """Seconds, counted from arrival if the torso has a location or a heading."""
+    unfinished: bool = False
+    """It is a move that is under way and ends by itself, so amending it would lose its end."""
+
+    @property
+    def steps_about(self) -> bool:
+        """Feet that carry the body are stepping."""
+        return bool(self.stepping.keys() - self.lifted)
 
     @property
     def lifted(self) -> frozenset[str]:

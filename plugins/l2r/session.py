@@ -10,6 +10,8 @@ from motorium.plugins.l2r.quadruped.controller import MotionController
 from motorium.plugins.l2r.rewards import Stage
 from motorium.plugins.l2r.settings import ControllerSettings
 
+SLOWEST_RATE = 20
+
 
 class L2RSession(Session):
     def __init__(
@@ -20,6 +22,11 @@ class L2RSession(Session):
             raise Refused("l2r takes an instruction, not a Motion.")
         if scene.floor is None:
             raise Incompatible("l2r needs a scene with a floor.")
+        if robot.control_rate < SLOWEST_RATE:
+            raise Incompatible(
+                f"l2r needs a control rate of {SLOWEST_RATE} Hz or more to keep the robot on its "
+                f"feet, not {robot.control_rate:g}."
+            )
         self._translator, self._body = translator, Body.measure(robot)
         standing = Stage(self._body.standing_torso)
         self._plan = make_plan(assignment.goal, translator, self._body, standing)
@@ -31,7 +38,9 @@ class L2RSession(Session):
         return self._controller.act(observation)
 
     def instruct(self, instruction: str) -> None:
-        self._plan = make_plan(instruction, self._translator, self._body, self._controller.current)
+        self._plan = make_plan(
+            instruction, self._translator, self._body, self._controller.schedule.current
+        )
         self._instruction = instruction
         self._controller.follow(self._plan.stages)
 
@@ -40,5 +49,5 @@ class L2RSession(Session):
             "instruction": self._instruction,
             "description": self._plan.description,
             "reward_code": self._plan.reward_code,
-            "progress": f"step {self._controller.stage_index + 1} of {len(self._plan.stages)}",
+            "progress": f"step {self._controller.schedule.index + 1} of {len(self._plan.stages)}",
         }

@@ -92,7 +92,8 @@ class ModelHost:
             raise Incompatible(
                 f"{self._name}'s {needs.action_space} cannot become {request.action_space}."
             )
-        assignment = Assignment(robot, request.instruction, scene, request.seed, request.options)
+        paced = robot.model_copy(update={"control_rate": served.control_rate})
+        assignment = Assignment(paced, request.instruction, scene, request.seed, request.options)
         session = open_session(self._name, self._policy, assignment)
         if not request.raw_actions and "joint_positions" not in needs.observation:
             needs = needs.model_copy(

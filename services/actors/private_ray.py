@@ -11,9 +11,12 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
+
+import psutil
 
 from motorium.core import Unavailable
 
@@ -48,18 +51,50 @@ def private_ray(actors: int) -> Iterator[None]:
         token.parent.mkdir(mode=0o700)
         token.touch(mode=0o600)
         token.write_text(secrets.token_hex(32))
-        on_terminate = signal.getsignal(signal.SIGTERM)
-        try:
-            with patch.dict(os.environ, HOME=folder):
-                ray.init(
-                    address="local",
-                    num_cpus=actors,
-                    include_dashboard=False,
-                    object_store_memory=_OBJECT_STORE_BYTES,
-                    logging_level=logging.ERROR,
-                    _temp_dir=folder,
-                )
-            signal.signal(signal.SIGTERM, on_terminate)  # Ray's own exits with an error code.
-            yield
-        finally:
-            ray.shutdown(wait_for_processes=True)
+        earlier = set(psutil.Process().children(recursive=True))
+        # Off the main thread Ray installs no signal handler of its own, and cannot be interrupted
+        # half started. The thread must outlive Ray, whose processes die with it.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                with _signals_deferred(), patch.dict(os.environ, HOME=folder):
+                    thread.submit(
+                        ray.init,
+                        address="local",
+                        num_cpus=actors,
+                        include_dashboard=False,
+                        object_store_memory=_OBJECT_STORE_BYTES,
+                        logging_level=logging.ERROR,
+                        _temp_dir=folder,
+                    ).result()
+                yield
+            finally:
+                with _signals_deferred():
+                    started = set(psutil.Process().children(recursive=True)) - earlier
+                    thread.submit(ray.shutdown, wait_for_processes=True).result()
+                    _end(started)
+
+
+def _end(processes: set[psutil.Process]) -> None:
+    """An agent that is still starting when Ray stops does not notice, and would live on."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    psutil.wait_procs(list(processes), timeout=1)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Hold Ctrl-C and its like until the end of the block."""
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda received, _: caught.append(received))
+        for number in (getattr(signal, name) for name in names)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if caught:
+        signal.raise_signal(caught[0])

@@ -44,8 +44,13 @@ def main() -> None:
     # The matrices of a control step are too small to gain from threads, which only add jitter.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         app()
+    except OSError as error:  # A full disk, say.
+        print(f"motorium: {error}", file=sys.stderr)
+        sys.exit(2)
     except Exception as error:
         from motorium.core import MotoriumError
 

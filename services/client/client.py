@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import httpx
 from pydantic import BaseModel, ConfigDict, ValidationError
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from motorium.core import (
@@ -118,9 +118,11 @@ class RemoteSession(Session):
         self.close()
 
     def act(self, observation: Observation) -> Action:
+        body = wire.encode(wire.validate(Observation, observation, "The Observation"), "msgpack")
         try:
             self._stream = stream = self._stream or self._connect()
-            stream.send(wire.encode(observation, "msgpack"))
+            with suppress(ConnectionClosed):  # The server may have said why before it closed.
+                stream.send(body)
             reply = stream.recv(self._client.timeout)
         except BaseException as error:
             self._disconnect()  # A late reply must not be taken for the answer to the next call.
@@ -128,6 +130,7 @@ class RemoteSession(Session):
                 raise self._client.unreachable(error) from None
             raise
         if isinstance(reply, str):
+            self._disconnect()
             raise self._client.failure(reply)
         return wire.decode(Action, reply, "msgpack")
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
+from starlette.status import WS_1008_POLICY_VIOLATION
 
 from motorium.core import Action, Embodiment, MotoriumError, Observation, Scene, wire
 from motorium.core.policy import check_fit
@@ -82,6 +83,12 @@ def session_routes(models: Models) -> APIRouter:
     async def stream(id: str, socket: WebSocket) -> None:
         await socket.accept()
         with suppress(WebSocketDisconnect):
+            try:
+                await models.of_session(id).call("describe", id)
+            except MotoriumError as error:
+                await socket.send_text(Problem.of_error(error).model_dump_json())
+                await socket.close(WS_1008_POLICY_VIOLATION)
+                return
             while (frame := await socket.receive())["type"] == "websocket.receive":
                 text = frame.get("text")
                 body, encoding = (

@@ -88,6 +88,7 @@ def test_actions_are_resampled_and_limited_for_a_client_without_our_loop(http, d
         ({"joint_positions": [float("nan")] * 12}, "NaN"),
         ({"base_pose": [0] * 7}, "quaternion has length 0"),
         ({"joint_positions": [0] * 11}, "holds 11 numbers, and sim/quadruped has 12 joints"),
+        ({"joint_positions": [0, 47, -95] * 4}, "radians"),
         ({"base_velocity": None}, "lacks base_velocity"),
         ({"joint_position": [0] * 12}, "joint_position:"),
     ],
@@ -141,6 +142,7 @@ def test_the_stream_carries_on_after_a_bad_frame(gateway, session, at_home):
         ({"scene": "moon"}, 404, "floor"),
         ({"instruction": "fly"}, 422, "It can sit"),
         ({"options": {"planner": "magic"}}, 422, "ilqg"),
+        ({"control_rate": 5}, 422, "20 Hz"),
         ({"action_space": "joint_torque"}, 422, "joint_torque"),
     ],
 )

@@ -1,6 +1,8 @@
 import ipaddress
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import psutil
@@ -31,6 +33,22 @@ def test_everything_is_on_loopback_and_stops_with_the_gateway(serving, stop):
         else:
             server.terminate()
         assert server.wait(60) == 0
+    assert running(family) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_while_ray_is_starting_leaves_no_process(number):
+    command = [sys.executable, "-m", "motorium", "serve", "--port", "0"]
+    family = set()
+    with psutil.Popen(command, start_new_session=True, stdout=subprocess.DEVNULL) as server:
+        while len(family) < 3 and server.poll() is None:
+            family |= set(server.children(recursive=True))
+            time.sleep(0.01)
+        server.send_signal(number)
+        while server.poll() is None:
+            family |= set(server.children(recursive=True))
+            time.sleep(0.01)
+        assert server.wait() == 0
     assert running(family) == []
 
 

@@ -10,6 +10,22 @@ class Clause:
     def __init__(self, tokens: Iterable[Token]) -> None:
         self._unused = list(tokens)
         self.text = " ".join(token.text for token in self._unused)
+        verbs = self.take_all("verb")
+        # "Go at a trot" and "hold your paw raised" each have two words for one thing.
+        if len(verbs) > 1 and (len(verbs) > 2 or verbs[0] not in ("go", verbs[1])):
+            raise Unclear(f"{self.text!r} has two verbs; put 'while' or 'then' between them")
+        self.verb: str = verbs[-1] if verbs else ""
+
+    @property
+    def is_spent(self) -> bool:
+        return not self._unused
+
+    def extend(self, other: "Clause") -> None:
+        self._unused += other._unused
+        self.text += f" {other.text}"
+
+    def words(self, kind: str) -> list[str]:
+        return [token.text for token in self._unused if token.kind == kind]
 
     def has(self, *kinds: str) -> bool:
         return any(token.kind in kinds for token in self._unused)
@@ -24,16 +40,17 @@ class Clause:
 
     def take(self, kind: str, default: Any = None) -> Any:
         """The one value of a kind, if it is there."""
-        texts = [token.text for token in self._unused if token.kind == kind]
+        texts = self.words(kind)
         if len(texts) > 1:
             raise Unclear(f"it cannot use both {texts[0]!r} and {texts[1]!r} at once")
         return next(iter(self.take_all(kind)), default)
 
     def amount(self, kind: str, default: Any = None) -> Any:
         """The one quantity of a kind, which must be more than zero."""
-        value = self.take(kind)
+        words, value = self.words(kind), self.take(kind)
         if value is not None and value <= 0:
-            raise Unclear(f"a {kind} must be more than zero; say the direction in words")
+            hint = "; say the direction in words" if value else ""
+            raise Unclear(f"{words[0]!r} must be more than zero{hint}")
         return default if value is None else value
 
     def flag(self, kind: str) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from typing import Any
 
 from motorium.core import Refused
@@ -45,6 +45,22 @@ def _plain(line: str) -> str:
 def _pattern(sentence: str) -> re.Pattern[str]:
     text = re.escape(_plain(sentence)).replace(r"\ ", " ?")
     return re.compile(text.replace(r"\{foot\}", _FOOT).replace(r"\{\}", _NUMBER))
+
+
+_MIRRORED = {"pitches down": "pitches up", "rolls left": "rolls right", "turns right": "turns left"}
+_MIRRORED |= {"moves backward": "moves forward", "and right at": "and left at"}
+
+
+def _standard(plain: str) -> str:
+    """A sentence as people vary it, in the wording of SENTENCES."""
+    plain = re.sub(r"(?<=[\d ])seconds?$", "s", re.sub(r"\bmet(?:re|er)s?\b", "m", plain))
+    plain = re.sub(r"^(it moves \w+ at \S+ ?m/s)$", r"\1 and left at 0 m/s", plain)
+    for words, opposite in _MIRRORED.items():
+        before, found, after = plain.partition(words)
+        if found:  # The next number changes its sign.
+            after = re.sub(r"[-+]?(?=[\d.])", lambda m: "" if m[0] == "-" else "-", after, count=1)
+            plain = before + opposite + after
+    return plain
 
 
 _PATTERNS = {key: _pattern(sentence) for key, sentence in SENTENCES.items()}
@@ -107,7 +123,7 @@ def read_description(text: str, body: Body) -> list[Stage]:
             said.clear()
         if _STEP.fullmatch(plain):
             continue
-        key, foot, numbers = _read_sentence(plain, number)
+        key, foot, numbers = _read_sentence(_standard(plain), number)
         subject = (_SAME_SUBJECT.get(key, key), foot)
         if subject in said:
             raise Refused(
@@ -126,7 +142,9 @@ def _read_sentence(plain: str, number: int) -> tuple[str, str, list[float]]:
             numbers = [float(n.replace(",", ".")) for n in match.groups()[bool(foot) :]]
             return key, foot.replace(" ", "_"), numbers
     forms = [sentence.format(*"NNNNN", foot="front left") for sentence in SENTENCES.values()]
-    (nearest,) = get_close_matches(plain[:200], forms, n=1, cutoff=0)
+    nearest = max(
+        forms, key=lambda f: SequenceMatcher(a=_plain(f)[: len(plain)], b=plain[:200]).ratio()
+    )
     raise Refused(
         f"Motion description, line {number}: {plain[:80]!r} is not one of its sentences. "
         f"The nearest is {nearest!r}, where N is a number."

@@ -31,13 +31,22 @@ class Draft:
         self.face_first: float | None = None
         self.seconds: float | None = None
         self.natural_seconds: float | None = None
-        """How long it takes if it is not the last step and nothing says otherwise."""
+        """How long it takes if nothing says otherwise, as one turn does for a spin."""
         self.keeps_posture = False
         self._claimed: set[str] = set()
 
     @property
     def is_empty(self) -> bool:
         return not self._claimed
+
+    def has(self, aspect: str) -> bool:
+        return aspect in self._claimed
+
+    @property
+    def lifted_paw(self) -> str | None:
+        """The one paw that is up, or was in the previous stage."""
+        lifted = {foot for foot, at in self.feet.items() if at.lift} or self.previous.lifted
+        return next(iter(lifted)) if len(lifted) == 1 else None
 
     def claim(self, aspect: str) -> None:
         if aspect in self._claimed:
@@ -52,44 +61,58 @@ class Draft:
             self.claim("duration")
             self.seconds = seconds
 
+    def repeat(self, times: float | None, frequency: float) -> None:
+        """End just before the cycle after the last."""
+        self.last(times and (math.ceil(times) - 0.2) / frequency)
+
     def amend(self) -> None:
         """Build on the previous stage, unless an earlier clause has begun something new."""
         if self.is_empty:
             self.claim("starting point")
             previous = self.previous
+            if previous.unfinished:
+                raise Unclear("the robot is partway to a set end, so give the whole instruction")
             self.torso, self.feet = previous.torso, dict(previous.feet)
             self.waving = {f: s for f, s in previous.stepping.items() if f in previous.lifted}
-            if len(previous.stepping) > len(self.waving):
+            if previous.steps_about:
                 self.gait = self.body.name_of_gait(previous.stepping)
 
     def stages(self, is_last: bool) -> list[Stage]:
         torso, before = self.torso, self.previous.torso
         moves = self.gait is not None
-        if self.keeps_posture and not moves and "posture" not in self._claimed:
+        if self.keeps_posture and not moves and not self._claimed & {"posture", "pitch", "roll"}:
             torso = Torso(before.height, before.pitch, before.roll)
         still = Stage(Torso(torso.height, torso.pitch, torso.roll), self.feet, self.waving)
         self._check_possible(still, moves)
         if not moves:
-            held = [replace(still, duration=self.seconds or POSE_TIME)]
+            held = [
+                *self._facing(Stage(self.body.standing_torso)),
+                replace(still, duration=self.seconds or POSE_TIME),
+            ]
             if torso.roll == math.pi != before.roll:  # Rolling from a height would be a fall.
-                held.insert(0, Stage(Torso(self.body.lying_height), duration=_RISE_TIME))
+                held.insert(-1, Stage(Torso(self.body.lying_height), duration=_RISE_TIME))
             return held + self._after_timed_pose(still) if is_last and self.seconds else held
 
         stepping = self._stepping(still)
         stages = []
         if not self.body.can_walk(before) or still.lifted != self.previous.lifted:
             stages.append(replace(still, duration=_RISE_TIME))
-        if self.face_first is not None:
-            facing = replace(still.torso, heading=self.face_first, turning_speed=None)
-            stages.append(Stage(facing, self.feet, stepping, 0.0))
+        stages += self._facing(still)
         if torso.has_destination and not torso.keeps_moving:
             going = Stage(torso, self.feet, stepping, 0.0)
             return [*stages, going, replace(still, duration=self.seconds or _STOP_TIME)]
-        usual = LAST_MOVE_TIME if is_last else self.natural_seconds or MOVE_TIME
+        usual = self.natural_seconds or MOVE_TIME
+        usual = max(usual, LAST_MOVE_TIME) if is_last else usual
         stages.append(Stage(torso, self.feet, stepping, self.seconds or usual))
         if self.seconds is not None or (self.natural_seconds and not is_last):
             stages.append(replace(still, duration=_STOP_TIME))
         return stages
+
+    def _facing(self, still: Stage) -> list[Stage]:
+        if self.face_first is None:
+            return []
+        torso = replace(still.torso, heading=self.face_first, turning_speed=None)
+        return [Stage(torso, still.feet, self._stepping(still), 0.0)]
 
     def _after_timed_pose(self, pose: Stage) -> list[Stage]:
         """The last stage stays in force, so a pose that was given a time must be left."""
@@ -115,7 +138,8 @@ class Draft:
             raise Unclear("the robot cannot move about in that posture")
         if len(lifted) > 1 and not torso.is_rearing and lifted not in DIAGONALS:
             raise Unclear("the robot can lift one paw or a diagonal pair, or stand on two feet")
-        if lifted and abs(torso.roll) > math.radians(15):
+        lying = torso.height < self.body.height_on_hind_legs(0, 0.4)
+        if lifted and (lying or abs(torso.roll) > math.radians(15.1)):
             raise Unclear("the robot cannot lift a paw in that posture")
         low_end = "back" if torso.pitch > 0 else "front"
         if abs(torso.pitch) > math.radians(20) and any(f.startswith(low_end) for f in lifted):

@@ -16,7 +16,7 @@ from motorium.core import Refused
 
 MAX_OPERATIONS = 20_000
 
-_NO_OP_IMPORTS = ("import math", "import numpy", "import numpy as np")
+_NO_OP_IMPORTS = ("import math", "import numpy", "import numpy as np", "from math import pi")
 _MATH_MODULES = ("math", "np", "numpy")
 _CONSTANTS = {"pi": math.pi}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -72,11 +72,13 @@ class _Interpreter:
                     self._call(call)
                 case ast.Assign([target], value):
                     self._assign(target, self._value(value))
+                case ast.AugAssign(target, sign, value):
+                    self._assign(target, self._value(ast.BinOp(target, sign, value)))
                 case ast.For(target, series, body, []):
                     for item in self._series(series):
                         self._assign(target, item)
                         self.run(body)
-                case ast.Import() if ast.unparse(statement) in _NO_OP_IMPORTS:
+                case ast.Import() | ast.ImportFrom() if ast.unparse(statement) in _NO_OP_IMPORTS:
                     pass
                 case ast.Pass() | ast.Expr(ast.Constant(str())):
                     pass
@@ -154,6 +156,10 @@ class _Interpreter:
                 return _OPERATORS[type(sign)](self._number(operand))
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
                 return _OPERATORS[type(sign)](self._number(left), self._number(right))
+            case ast.Call(function, [ast.List() | ast.Tuple() as items], []) if (
+                _math_name(function) == "array"
+            ):
+                return self._value(items)
             case ast.Call(function, [argument], []) if _math_name(function) in _FUNCTIONS:
                 return _FUNCTIONS[_math_name(function)](self._number(argument))
         raise self._not_allowed(node)

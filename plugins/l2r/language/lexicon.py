@@ -30,14 +30,17 @@ _FLOOR = "the (?:ground|floor)"
 WORDS: dict[str, dict[Any, str]] = {
     "then": {None: r"(?:and )?(?:then|after that|afterwards?|next|finally)|followed by|[.;!?\n]"},
     "while": {None: "while|whilst|with|as you"},
-    "and": {None: "and|,|&"},
+    "and": {None: "and|&"},
+    "comma": {None: ","},
+    "keep": {None: "keep(?: on)?|continue|carry on"},
     "also": {None: "also|as well|too|in addition"},
     "verb": {
         "sit": "sit(?:ting|s)?(?: down)?|(?:take|have) a seat",
+        "down": "get down|come down",
         "lie": f"(?:lie|lay|lying)(?: down| flat)*(?: on (?:{_YOUR}(?:belly|stomach)|{_FLOOR}))?",
         "stand": f"(?:stand(?:ing)?(?: back)?(?: up)?|get(?: back)? up)(?: straight| normally)?"
         f"(?: on (?:all )?(?:fours|4 {_PAWS}|{_YOUR}feet))?|get (?:back |down )*on all fours"
-        "|roll back(?: over)?|stop [a-z]+ing",
+        "|roll back(?: over)?|stop (?:sitting|lying(?: down)?|crouching|bowing|leaning|begging)",
         "stand tall": "stand(?:ing)?(?: up)? (?:tall|on tiptoes?)",
         "crouch": "(?:crouch(?:ing|ed)?|squat(?:ting)?|duck)(?: down)?|get (?:down )?low",
         "bow": "bow(?:ing)?(?: down)?|take a bow",
@@ -47,9 +50,12 @@ WORDS: dict[str, dict[Any, str]] = {
         f"|(?:roll|turn|flip|lie|lay)(?: down)? on ?(?:to )?{_YOUR}back",
         "roll": "roll|lean(?:ing)?",
         "tilt": f"look(?:ing)?|tilt(?:ing)?|pitch|point {_YOUR}nose",
-        "stop": "stop|halt|freeze|stand still",
+        "stop": "stop(?: (?:mov|walk|trott|runn|pac|bound|hopp|march|stepp)ing)?"
+        "|halt|freeze|stand still",
+        "stop paws": "stop (?:waving|lifting|holding)",
+        "stop turning": "stop (?:turning|spinning)",
         "wait": "wait|stay|pause|hold (?:still|it|that|on)",
-        "go": "go(?:ing)?|mov(?:e|ing)|head|travel|navigate|return|proceed|take",
+        "go": "go(?:ing)?|mov(?:e|ing)|head|travel|navigate|return|proceed",
         "walk": "walk(?:ing|s)?|stroll",
         "trot": "trot(?:ting|s)?|jog(?:ging)?",
         "run": "run(?:ning|s)?|sprint",
@@ -57,16 +63,17 @@ WORDS: dict[str, dict[Any, str]] = {
         "bound": "bound(?:ing)?",
         "hop": "hop(?:ping)?|pronk",
         "march": "march(?:ing)?",
-        "step": "step(?:ping)?",
+        "step": r"step(?:ping)?|take(?= [\d.]+ steps?)",
         "sidestep": "side[- ]?step(?:ping)?|strafe|shuffle",
         "back up": "back(?:ing)? (?:up|away|off)|reverse|retreat",
         "turn": "turn|rotate|pivot",
         "turning": "turning|rotating",
         "spin": "spin(?:ning|s)?|twirl",
         "face": "(?:turn (?:to|and) )?face|facing|look(?= (?:to the )?(?:north|south|east|west))"
-        "|(?:head|turn|look|point) (?:towards?|at)",
-        "lift": "lift(?:ing|ed)?|rais(?:e|ing|ed)|hold(?:ing)?|held",
-        "offer": "give(?: me)?|offer|extend|reach out|shake",
+        "|(?:turn|look|point) (?:towards?|at)|head towards?(?= the [a-z]* ?sun)",
+        "lift": f"lift(?:ing|ed)?|rais(?:e|ing|ed)|hold(?:ing)?|held|put(?= [a-z ]*{_PAW} up)",
+        "offer": f"(?:give(?: me)?|offer|extend|reach out)(?= [a-z0-9 _-]*{_PAW})"
+        "|shake(?: hands)?|high[- ]5",
         "wave": "wav(?:e|ing)(?: hello| goodbye)?",
         "lower": "put|drop|set",
     },
@@ -113,17 +120,20 @@ WORDS: dict[str, dict[Any, str]] = {
     },
     "place": {(0.0, 0.0): "(?:back to )?(?:the )?origin"},
     "filler": {
-        None: "please|now|right now|first|just|even|very|nice and|the|an?|your|its|his|her|hey|ok"
-        "|okay|robot|dog|doggy|(?:good|great|nice)(?: boy| girl| dog| job)?|well done|thanks"
-        "|thank you|(?:can|could|would|will) you|i(?:'d| would) like (?:you|the robot) to"
-        "|i want (?:you|the robot|it) to|make|keep|start|continue|for|at|by|of|to|towards?|back to"
-        "|point|position|location|speed|for me|side|about|yourself|do an?"
+        None: "please|now|just|even|very|nice and|the|an?|your|its|his|her|hey|ok|okay|robot|dog"
+        "|doggy|(?:good|great|nice)(?: boy| girl| dog| job)?|well done|thanks|thank you"
+        "|(?:can|could|would|will) you|i(?:'d| would) like (?:you|the robot) to|for me|yourself"
+        "|i want (?:you|the robot|it) to|make (?:the robot|the dog|it)|do an?|for|at|of|to|towards?"
+        # Anywhere else, these would change the meaning.
+        r"|\Afirst|start(?= [a-z]+ing)|(?<!turn )right now|(?<=left )side|(?<=right )side"
+        rf"|(?:by|about|speed of)(?= {NUMBER} ?[a-z\N{{DEGREE SIGN}}])"
+        rf"|(?:back to|point|position|location)(?= ?(?:\(|[xy]\b|{NUMBER} ?,))"
     },
 }
 
 _END = r"(?![a-z0-9']|(?<=[a-z])-[a-z])"
 _PLACE = rf"\(? ?({NUMBER}) ?m? ?, ?({NUMBER}) ?m? ?\)?"
-_AXIS = rf"([xy]) ?[=:]? ?({NUMBER})(?: ?(?:m|met(?:re|er)s?)\b)?"
+_AXIS = rf"([xy]) ?[=:]? ?({NUMBER})(?: ?(cm|m|met(?:re|er)s?)\b)?"
 
 
 def _paw(match: re.Match[str]) -> tuple[str | None, str | None]:
@@ -137,7 +147,7 @@ def _alternatives(pattern: str) -> Iterator[str]:
     pending = ""
     for piece in pattern.split("|"):
         pending += piece
-        if pending.count("(") == pending.count(")"):
+        if pending.count("(") - pending.count(r"\(") == pending.count(")"):
             yield pending
             pending = ""
         else:
@@ -160,11 +170,13 @@ def _rules() -> Iterator[tuple[str, str, Callable[[re.Match[str]], Any]]]:
     end, side = f"(?:front|fore|{_HIND})[- _]?", "(?:left|right)[- _]"
     yield "paw", rf"(?:1 )?(?:{end}{side}|{side}{end}|{end}|{side})?{_PAW}{_END}", _paw
     yield "place", _PLACE + _END, lambda m: (float(m[1]), float(m[2]))
-    yield "axis", _AXIS + _END, lambda m: (m[1], float(m[2]))
+    yield "axis", _AXIS + _END, lambda m: (m[1], float(m[2]) / (100 if m[3] == "cm" else 1))
     for kind, units in UNITS.items():
         for factor, words in units.items():
             amount = rf"({NUMBER})[- ]?(?:{words}){_END}(?!{PER_SECOND})"
             yield kind, amount, partial(_times, factor)
+            if kind == "time":
+                yield "within", f"in {amount}", partial(_times, factor)
             if target := {"length": "(?:to|at)(?: a height of)?", "angle": "to"}.get(kind):
                 yield f"to {kind}", f"{target} {amount}", partial(_times, factor)
 

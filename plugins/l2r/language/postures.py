@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from motorium.core import FEET
@@ -15,7 +14,7 @@ from motorium.plugins.l2r.rewards import FootPosition, Stepping
 SITTING_PITCH = math.radians(30)
 REARING_PITCH = math.radians(80)
 _CROUCHING, _TALL = 0.5, 0.85
-_PAW_LIFT, _PAW_CHANGE, _TORSO_CHANGE = 0.26, 0.2, 0.1
+_PAW_LIFT, PAW_CHANGE = 0.26, 0.2
 _TILT, _MOST_TILT = math.radians(15), math.radians(30)
 
 
@@ -54,7 +53,12 @@ def roll_over(clause: Clause, draft: Draft) -> None:
     _posture(draft, 0.2 * draft.body.leg, roll=math.pi)
 
 
-def _tilt_angle(clause: Clause) -> float:
+def _tilt_angle(clause: Clause, draft: Draft) -> float:
+    torso = draft.torso if draft.has("posture") else draft.previous.torso
+    tilted = max(abs(torso.pitch), abs(torso.roll)) > _MOST_TILT + 1e-3
+    low = torso.height < draft.body.height_on_hind_legs(0, _CROUCHING) - 1e-3
+    if tilted or low or (torso.pitch and torso.height < draft.body.standing_height - 1e-3):
+        raise Unclear("the robot looks and leans only while it stands")
     usual = _TILT / 2 if clause.flag("slightly") else _TILT
     angle: float = clause.amount("angle", None) or clause.amount("to angle", usual)
     if angle > _MOST_TILT + 1e-9:
@@ -72,7 +76,7 @@ def roll(clause: Clause, draft: Draft) -> None:
     if side not in ("left", "right"):
         raise Unclear("it needs a side to lean to, or 'roll over'")
     draft.claim("roll")
-    draft.set(roll=_tilt_angle(clause) * (1 if side == "right" else -1))
+    draft.set(roll=_tilt_angle(clause, draft) * (1 if side == "right" else -1))
 
 
 def tilt(clause: Clause, draft: Draft) -> None:
@@ -83,28 +87,14 @@ def tilt(clause: Clause, draft: Draft) -> None:
     if not clause.has("vertical"):
         raise Unclear("the robot can look up or down, or face a compass point")
     draft.claim("pitch")
-    draft.set(pitch=clause.take("vertical") * _tilt_angle(clause))
+    draft.set(pitch=clause.take("vertical") * _tilt_angle(clause, draft))
 
 
-def stop(clause: Clause, draft: Draft) -> None:
-    """Stand if it was moving, and otherwise stay as it is."""
-    if draft.previous.torso.keeps_moving or draft.previous.stepping:
-        draft.claim("posture")
-    else:
-        draft.amend()
-
-
-def _lifted(draft: Draft) -> str | None:
-    """The one paw that is up, or was in the previous stage."""
-    lifted = {f for f, at in draft.feet.items() if at.lift} or draft.previous.lifted
-    return next(iter(lifted)) if len(lifted) == 1 else None
-
-
-def _which_paw(clause: Clause, draft: Draft) -> str:
-    lifted = _lifted(draft)
+def which_paw(clause: Clause, draft: Draft) -> str:
+    lifted = draft.lifted_paw
     if clause.has("other paw") or clause.flag("it"):
         if lifted is None:
-            raise Unclear("no paw is lifted yet, so say which one")
+            raise Unclear("no one paw is lifted, so say which")
         return FEET[FEET.index(lifted) ^ clause.take("other paw", 0)]
     end, side = clause.take("paw", (None, None))
     if lifted and lifted.startswith(end or "") and lifted.endswith(side or ""):
@@ -114,69 +104,31 @@ def _which_paw(clause: Clause, draft: Draft) -> str:
 
 def lift(manner: str, clause: Clause, draft: Draft) -> None:
     """Lift, offer or wave a paw."""
-    leg = draft.body.leg
-    if clause.peek("change") == ["higher"] or (manner == "lift" and clause.has("torso")):
-        clause.take("change")
-        change_height(1, clause, draft)
-        return
-    if not clause.has("paw", "other paw", "it") and manner != "wave" and clause.text != "shake":
+    leg, previous, was = draft.body.leg, draft.previous, draft.lifted_paw
+    if not clause.has("paw", "other paw", "it") and manner == "lift":
         raise Unclear("it needs to know which paw")
+    if draft.torso.is_rearing or (draft.is_empty and previous.torso.is_rearing):
+        raise Unclear("on two feet the robot needs its front legs for balance")
     if clause.peek("vertical") == [1]:
         clause.take("vertical")
-    was, by = _lifted(draft), not clause.has("to length")
-    foot = _which_paw(clause, draft)
-    if foot == was and by and clause.has("length") and foot not in draft.feet:
-        change_height(1, clause, draft)
-        return
-    usual = _PAW_LIFT + _PAW_CHANGE * (clause.flag("high") or manner != "lift")
-    usual *= leg * (0.6 if clause.flag("slightly") else 1)
-    height = clause.amount("length" if by else "to length", usual)
-    ahead = manner != "lift" and foot.startswith("front")
+    swaps = manner == "lift" and clause.peek("other paw") == [1]
+    foot = which_paw(clause, draft)
     draft.claim(f"{foot.replace('_', ' ')} paw")
-    if draft.torso.pitch == REARING_PITCH and foot in draft.feet:
-        height = draft.feet[foot].lift
+    draft.keeps_posture = not previous.torso.keeps_moving
+    if swaps and clause.is_spent and was in previous.lifted:
+        draft.feet[foot] = previous.feet[was]
+        if was in previous.stepping:
+            draft.waving[foot] = previous.stepping[was]
+        return
+    usual = _PAW_LIFT + PAW_CHANGE * (clause.flag("high") or manner != "lift")
+    usual *= leg * (0.6 if clause.flag("slightly") else 1)
+    height = clause.amount("to length") or clause.amount("length", usual)
+    ahead = manner != "lift" and foot.startswith("front")
     draft.feet[foot] = FootPosition(height, 0.4 * leg if ahead else None)
     if manner == "wave":
-        draft.waving[foot] = Stepping(round(0.35 / draft.body.scale.time, 1), 1, 0, 0.2 * leg)
-    before = draft.previous.torso
-    draft.keeps_posture = before.pitch <= _MOST_TILT + 1e-3 and abs(before.roll) <= _TILT
-    draft.keeps_posture &= before.height > 0.4 * leg and not before.keeps_moving
-
-
-def put_down(clause: Clause, draft: Draft) -> None:
-    if clause.take("vertical", -1) != -1 or not clause.has("paw", "it"):
-        raise Unclear("it can only put a paw down")
-    draft.amend()
-    foot = _which_paw(clause, draft)
-    draft.feet.pop(foot, None)
-    draft.waving.pop(foot, None)
-
-
-def change_height(sign: int, clause: Clause, draft: Draft) -> None:
-    """Raise or lower the lifted paw, or else the torso."""
-    leg, of_paw = draft.body.leg, clause.has("paw", "other paw")
-    draft.amend()
-    if clause.peek("vertical") == [sign]:
-        clause.take("vertical")
-    if sign < 0 and of_paw and not clause.has("length", "to length", "slightly"):
-        put_down(clause, draft)
-        return
-    of_paw |= _lifted(draft) is not None and not clause.has("torso")
-    usual = (
-        leg * (_PAW_CHANGE if of_paw else _TORSO_CHANGE) * (0.5 if clause.flag("slightly") else 1)
-    )
-    change, exact = sign * clause.amount("length", usual), clause.amount("to length")
-    if of_paw:
-        foot = _which_paw(clause, draft)
-        now = draft.feet.get(foot, FootPosition())
-        if not now.lift:
-            raise Unclear(f"the {foot.replace('_', ' ')} paw is not lifted")
-        draft.feet[foot] = replace(now, lift=exact or max(now.lift + change, 0.0))
-    elif draft.torso.pitch > _MOST_TILT + 1e-3 or abs(draft.torso.roll) > _MOST_TILT + 1e-3:
-        raise Unclear("the torso's height cannot change in this posture")
-    else:
-        clause.flag("torso")
-        draft.set(height=exact or draft.torso.height + change)
+        frequency = round(0.35 / draft.body.scale.time, 1)
+        draft.waving[foot] = Stepping(frequency, 1, 0, 0.2 * leg)
+        draft.repeat(clause.amount("times"), frequency)
 
 
 PAW_VERBS = ("lift", "offer", "wave")
@@ -191,8 +143,5 @@ VERBS: dict[str, Callable[[Clause, Draft], None]] = {
     "roll over": roll_over,
     "roll": roll,
     "tilt": tilt,
-    "stop": stop,
-    "wait": stop,
     **{manner: partial(lift, manner) for manner in PAW_VERBS},
-    "lower": put_down,
 }

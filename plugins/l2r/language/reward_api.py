@@ -17,7 +17,7 @@ class QuadrupedRewards:
     """Collects stages. A bad argument raises ValueError."""
 
     def __init__(self, body: Body, current: Stage) -> None:
-        self._body, self._targets = body, current
+        self._body, self._targets = body, replace(current, unfinished=False)
         self.stages: list[Stage] = []
 
     @property
@@ -58,12 +58,15 @@ class QuadrupedRewards:
             raise ValueError("give the torso a location or a velocity, and None for the other")
         if heading is not None and turning is not None:
             raise ValueError("give the torso a heading or a turning speed, and None for the other")
+        roll = _number("roll", target_torso_roll) or 0.0
+        for name, angle in (("roll", roll), ("heading", heading)):
+            within(f"the {name}", angle, -6.3, 6.3, " radians")
         height = _number("height", target_torso_height)
         forward, leftward = velocity or (0.0, 0.0)
         torso = Torso(
             height=self._body.standing_height if height is None else height,
             pitch=_number("pitch", target_torso_pitch) or 0.0,
-            roll=math.remainder(_number("roll", target_torso_roll) or 0.0, math.tau),
+            roll=math.remainder(roll, math.tau),
             location=location,
             velocity=None if location else (forward or 0.0, leftward or 0.0),
             heading=heading,

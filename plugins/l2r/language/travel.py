@@ -12,9 +12,8 @@ _DIRECTIONS = {"forward": (1, 0), "back": (-1, 0), "left": (0, 1), "right": (0, 
 _PACES = {"walk": 0.7, "run": 2.0, "step": 0.7, "march": 0.7, "sidestep": 0.6, "back up": 0.7}
 """Each verb's speed, as a part of the cruising speed."""
 _GAITS = ("walk", "pace", "bound", "hop")
-_STEP_LENGTH = 0.4
+_STEP_LENGTH, _CIRCLE_RADIUS = 0.4, 1.5
 """In leg lengths."""
-_SPEED_CHANGE = 1.4
 
 
 def _direction(verb: str, clause: Clause) -> tuple[float, float]:
@@ -40,11 +39,15 @@ def go(verb: str, clause: Clause, draft: Draft) -> None:
     draft.gait = verb if verb in _GAITS else "trot"
     draft.frequency = clause.amount("frequency")
     if clause.flag("in place") or (verb in ("hop", "march") and not _says_where(clause)):
+        frequency = draft.frequency or body.gait(draft.gait)["front_left"].frequency
+        draft.repeat(clause.amount("times") if verb == "hop" else None, frequency)
         return
     if verb in ("go", "step") and not _says_where(clause):
         raise Unclear("it needs a direction or a place to go to")
 
     stated = clause.amount("speed")
+    if clause.has("length") and clause.has("within") and not stated:
+        stated = clause.peek("length")[0] / clause.amount("within")
     pace = 1.0 if stated else clause.take("pace", 1.0) * _PACES.get(verb, 1.0)
     speed = stated or min(pace, 2.8) * body.cruising_speed * (0.5 if draft.feet else 1)
     if draft.gait == "walk" and speed > body.fastest_walk:
@@ -57,6 +60,10 @@ def go(verb: str, clause: Clause, draft: Draft) -> None:
         draft.speed = None if speed == body.cruising_speed else speed
         return
 
+    circles = clause.flag("circle")
+    sense = (
+        _sense(clause) if circles and clause.peek("direction") in (["left"], ["right"]) else None
+    )
     if not clause.has("direction") and verb not in ("back up", "sidestep"):
         draft.face_first = clause.take("compass")
     x, y = _direction(verb, clause)
@@ -68,13 +75,18 @@ def go(verb: str, clause: Clause, draft: Draft) -> None:
     distance = clause.amount("length", steps and steps * _STEP_LENGTH * body.leg)
     if distance and not (verb == "step" and clause.has("time")):
         draft.last(distance / speed)
-    if clause.flag("circle"):
+    if circles:
         draft.claim("turning")
-        draft.set(turning_speed=clause.take("sense", 1) * speed / (1.5 * body.leg))
+        draft.set(
+            turning_speed=(sense or clause.take("sense", 1)) * speed / (_CIRCLE_RADIUS * body.leg)
+        )
+        draft.natural_seconds = math.tau * _CIRCLE_RADIUS * body.leg / speed
 
 
 def _says_where(clause: Clause) -> bool:
-    return clause.has("direction", "sideways", "place", "axis", "compass", "circle", "length")
+    return clause.has(
+        "direction", "sideways", "place", "axis", "compass", "circle", "length", "steps"
+    )
 
 
 def _sense(clause: Clause) -> int | None:
@@ -100,13 +112,15 @@ def turn(verb: str, clause: Clause, draft: Draft) -> None:
     if verb == "turn" and angle is None and not circles and not clause.has("time", "turning speed"):
         if sense is None and not around:
             raise Unclear("it needs a way to turn: left, right, around or to a compass point")
-        angle = math.pi if around else math.pi / (6 if clause.flag("slightly") else 2)
-    if sense is None and angle is not None and angle % math.pi > 1e-9:
-        raise Unclear("it needs a way to turn: left or right")
+        # To turn around twice is to make two whole turns.
+        about = math.tau if clause.has("times") else math.pi
+        angle = about if around else math.pi / (6 if clause.flag("slightly") else 2)
+    if times := clause.amount("times"):
+        angle = times * (angle or math.tau)
     rate = clause.amount("turning speed") or _usual_turning(clause.take("pace", 1.0), draft)
     draft.set(turning_speed=(sense or 1) * rate)
     draft.last(angle and angle / rate)
-    if verb == "spin":
+    if verb == "spin" or circles:
         draft.natural_seconds = math.tau / rate
 
 
@@ -117,34 +131,28 @@ def _usual_turning(pace: float, draft: Draft) -> float:
 
 
 def face(clause: Clause, draft: Draft) -> None:
-    if clause.has("direction") and not clause.has("compass"):
+    if not clause.has("compass", "to angle"):
+        if not clause.has("direction"):
+            raise Unclear("the robot can face a compass point, the sunrise or the sunset")
         turn("turn", clause, draft)
         return
+    if clause.has("direction", "sense"):
+        raise Unclear("the robot turns to a heading the shorter way, so leave out left or right")
     heading = clause.take("compass") if clause.has("compass") else clause.take("to angle")
-    if heading is None:
-        raise Unclear("the robot can face a compass point, the sunrise or the sunset")
     draft.claim("turning")
-    draft.gait = draft.gait or "trot"
-    draft.set(heading=heading % math.tau, turning_speed=None)
-
-
-def change_speed(change: str, clause: Clause, draft: Draft) -> None:
-    draft.amend()
-    torso = draft.torso
-    if change not in ("faster", "slower") or not torso.keeps_moving:
-        raise Unclear("the robot is not moving at a steady speed that could change")
-    factor = _SPEED_CHANGE ** ((1 if change == "faster" else -1) / (1 + clause.flag("slightly")))
-    velocity = torso.velocity and tuple(factor * part for part in torso.velocity)
-    turning = torso.turning_speed and factor * torso.turning_speed
-    draft.set(velocity=velocity, turning_speed=turning)
-    if draft.gait == "walk" and math.hypot(*velocity or ()) > draft.body.fastest_walk:
-        draft.gait = "trot"
+    if draft.face_first is not None:
+        raise Unclear("the robot faces a compass point that it goes towards; say left or right")
+    if any(draft.torso.velocity or ()) or not draft.body.can_walk(draft.torso):
+        draft.face_first = heading % math.tau
+    else:
+        draft.gait = draft.gait or "trot"
+        draft.set(heading=heading % math.tau, turning_speed=None)
 
 
 TURNING = ("turn", "turning", "spin", "face")
-_GOING = ("go", "trot", "run", "march", "step", "sidestep", "back up", *_GAITS)
+GOING = ("go", "trot", "run", "march", "step", "sidestep", "back up", *_GAITS)
 VERBS: dict[str, Callable[[Clause, Draft], None]] = {
-    **{verb: partial(go, verb) for verb in _GOING},
+    **{verb: partial(go, verb) for verb in GOING},
     **{verb: partial(turn, verb) for verb in TURNING[:-1]},
     "face": face,
 }

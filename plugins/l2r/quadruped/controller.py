@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motorium.core import FEET, Action, Embodiment, Observation, Scene
+from motorium.core import FEET, Action, Embodiment, Observation, SafetyStop, Scene
 from motorium.plugins.l2r.planning.dynamics import Dynamics
 from motorium.plugins.l2r.planning.ilqg import Ilqg
 from motorium.plugins.l2r.planning.model import planning_model
@@ -13,7 +13,8 @@ from motorium.plugins.l2r.planning.sampling import SplineSampling
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.cost import QuadrupedCost
 from motorium.plugins.l2r.quadruped.guide import Guide
-from motorium.plugins.l2r.rewards import Stage, Torso
+from motorium.plugins.l2r.quadruped.schedule import PATIENCE, Schedule
+from motorium.plugins.l2r.rewards import Stage
 from motorium.plugins.l2r.settings import ControllerSettings
 
 _LONGEST_GAP = 1.0
@@ -21,7 +22,7 @@ _LONGEST_GAP = 1.0
 
 
 class MotionController:
-    """Controls one robot. The last stage stays in force until `follow` is called again."""
+    """Controls one robot."""
 
     def __init__(
         self,
@@ -47,16 +48,7 @@ class MotionController:
 
     def follow(self, stages: Sequence[Stage]) -> None:
         """Start on these stages at the next observation."""
-        self._stages, self.stage_index, self._held_for = stages, 0, 0.0
-        self._begun = self._arrived = False
-
-    @property
-    def current(self) -> Stage:
-        """What a correction builds on. Motion that was going to end by itself is left out."""
-        stage = self._stages[self.stage_index]
-        if stage is self._stages[-1] and not stage.torso.has_destination:
-            return stage
-        return Stage(Torso(stage.torso.height, stage.torso.pitch, stage.torso.roll), stage.feet)
+        self.schedule = Schedule(stages)
 
     def act(self, observation: Observation) -> Action:
         dynamics, step = self._dynamics, self._dynamics.timestep
@@ -67,11 +59,12 @@ class MotionController:
             self._guide = Guide(self._body, dynamics, self._resting, state)
             self._controls = state[dynamics.servos.positions][None]
             self._planner.restart(self._controls)
-            self._plan_time, self._begun, seconds = observation.time, False, 0.0
+            self._plan_time, seconds = observation.time, 0.0
         self._time, guide = observation.time, self._guide
 
-        done = self._keep_time(guide, seconds)
+        self.schedule.advance(guide, seconds)
         guide.advance(seconds, state, points)
+        self._give_up_if_stuck(guide)
         planner = self._choose_planner(guide.footing.rolling)
         elapsed = round((observation.time - self._plan_time) / step)
         self._plan_time += elapsed * step
@@ -84,23 +77,20 @@ class MotionController:
             observed_at=observation.time,
             dt=step,
             values=self._controls,
-            done=done,
+            done=self.schedule.done,
         )
 
-    def _keep_time(self, guide: Guide, seconds: float) -> bool:
-        """Start the next stage when this one is over, and say whether all are."""
-        stage = self._stages[self.stage_index]
-        if self._begun:
-            self._arrived |= guide.arrived
-            self._held_for += seconds * (self._arrived and not guide.footing.fallen)
-        over = self._arrived and self._held_for >= stage.duration - 1e-6
-        if over and self.stage_index + 1 < len(self._stages):
-            self.stage_index += 1
-            self._held_for, self._begun, self._arrived, over = 0.0, False, False, False
-        if not self._begun:
-            guide.begin(self._stages[self.stage_index])
-            self._begun = True
-        return over
+    def _give_up_if_stuck(self, guide: Guide) -> None:
+        if guide.course.is_blocked:
+            reason = "is blocked or has no grip"
+        elif self.schedule.is_hopeless:
+            reason = f"could not reach its posture in {PATIENCE:g} s"
+        else:
+            return
+        step = self.schedule.index + 1
+        self.follow([Stage(self._body.standing_torso)])
+        self._guide = None
+        raise SafetyStop(f"The robot {reason} at step {step}, so it stopped. Give it another goal.")
 
     def _choose_planner(self, rolling: bool) -> Planner:
         choice = self._settings.planner

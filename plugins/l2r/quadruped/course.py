@@ -14,6 +14,8 @@ _EASING = 1.2
 distance equal to speed times duration."""
 _LEASH = (0.45, 0.45)
 """How far the path may run ahead of the robot, in leg lengths and radians."""
+_STALLED, _PATIENCE = 0.5, 2.0
+"""A robot that loses this part of its motion to the leash for this many seconds is blocked."""
 _ARRIVED = (0.15, 0.1)
 _CREEP = (0.02, 0.1)
 """The Froude speed, and the rad/s, below which the path counts as still."""
@@ -37,6 +39,7 @@ class Course:
     def __init__(self, body: Body, pose: Floats) -> None:
         self._body, self._easing = body, _EASING * body.scale.time
         self.pose, self.twist, self.wanted = pose.copy(), np.zeros(3), np.zeros(3)
+        self.is_held_back, self._stalled_for = False, 0.0
         self.aim(Stage(body.standing_torso))
 
     def aim(self, stage: Stage) -> None:
@@ -53,9 +56,16 @@ class Course:
     def advance(self, seconds: float, actual: Floats) -> None:
         poses, twists = self.preview(np.array([0.0, seconds]))
         self.twist, lead = twists[-1], poses[-1] - actual
+        free = lead.copy()
         lead[:2] /= max(1.0, math.hypot(*lead[:2]) / (_LEASH[0] * self._body.leg))
         lead[2] = min(max(wrap_angle(lead[2]), -_LEASH[1]), _LEASH[1])
         self.pose = actual + lead
+        lost = math.dist(free[:2], lead[:2]) / self._body.leg + abs(wrap_angle(free[2] - lead[2]))
+        asked = seconds * (math.hypot(*self.twist[:2]) / self._body.leg + abs(self.twist[2]))
+        self.is_held_back = asked > 0.02 * seconds and lost > _STALLED * asked
+        self._stalled_for = max(
+            0.0, self._stalled_for + (seconds if self.is_held_back else -seconds)
+        )
         self.wanted = self._steer()
 
     def preview(self, times: Floats) -> tuple[Floats, Floats]:
@@ -66,6 +76,10 @@ class Course:
         headings = self.pose[2] + np.cumsum(moves[:, 2])
         moves[:, :2] = turned(moves[:, :2], headings - moves[:, 2] / 2)
         return self.pose + np.cumsum(moves, axis=0), twists
+
+    @property
+    def is_blocked(self) -> bool:
+        return self._stalled_for > _PATIENCE
 
     @property
     def is_moving(self) -> bool:

@@ -22,6 +22,8 @@ from motorium.plugins.l2r.rewards import Stage, Stepping
 _UPSET = (0.2, 0.3, 0.2)
 """A standing robot steps past this Froude speed, this many leg lengths between a foot and its
 place, or this many radians off its heading."""
+_IN_POSTURE = (0.3, 0.45)
+"""Leg lengths of height and radians of pitch within which a posture counts as held."""
 _CALMING_TIME = 1.5
 """How long it goes on stepping after that, in the body's time."""
 
@@ -36,15 +38,15 @@ class Guide:
         self._layout = weights.Layout(body, dynamics.servos.stiffness)
         self._widths = self._layout.widths()
         self._stage = Stage(body.standing_torso)
-        self._course, self._rhythm = Course(body, _floor_pose(state)), Rhythm()
+        self.course, self._rhythm = Course(body, _floor_pose(state)), Rhythm()
         self._blend = posture.Blend(body, posture.observed_posture(state), self._stage)
         self._calm_for = math.inf
-        self.footing, self.arrived = Footing(), False
+        self.footing, self.arrived, self.in_posture = Footing(), False, True
 
     def begin(self, stage: Stage) -> None:
         """Move on to new targets, smoothly."""
         self._stage = stage
-        self._course.aim(stage)
+        self.course.aim(stage)
         self._blend = posture.Blend(self._body, self._postures(np.zeros(1))[0], stage)
 
     def advance(self, seconds: float, state: Floats, points: Floats) -> None:
@@ -53,21 +55,24 @@ class Guide:
         actual, was_tumbling = _floor_pose(state), self.footing.tumbling
         self.footing.update(state[3:7], state[self._joints] - self._home, self._stage.torso.roll)
         if self.footing.tumbling:
-            self._course.rest_at(actual)
+            self.course.rest_at(actual)
         else:
-            self._course.advance(seconds, actual)
+            self.course.advance(seconds, actual)
             if was_tumbling:
                 self._blend = posture.Blend(
                     self._body, posture.observed_posture(state), self._stage
                 )
-        restless = self._course.is_moving or self._is_upset(state, points)
+        restless = self.course.is_moving or self._is_upset(state, points)
         self._calm_for = 0.0 if restless and not self.footing.tumbling else self._calm_for + seconds
         self._rhythm.advance(seconds, self._stepping())
-        self.arrived = self._course.has_arrived(actual)
+        self.arrived = self.course.has_arrived(actual)
+        height, pitch = np.abs(posture.observed_posture(state) - self._postures(np.zeros(1))[0])[:2]
+        near = height < _IN_POSTURE[0] * self._body.leg and pitch < _IN_POSTURE[1]
+        self.in_posture = near and not self.footing.rolling
 
     def targets(self, times: Floats) -> cost.Targets:
         """The targets at evenly spaced times from now."""
-        poses, twists = self._course.preview(times)
+        poses, twists = self.course.preview(times)
         postures, steps = self._postures(times), self._rhythm.preview(times)
         velocities = turned(twists[:, :2], poses[:, 2])
         fall_time = math.sqrt(postures[0, posture.HEIGHT].clip(0.1 * self._body.leg) / GRAVITY)
@@ -122,7 +127,7 @@ class Guide:
 
     def _is_upset(self, state: Floats, points: Floats) -> bool:
         """Whether a robot that should just be standing has been pushed."""
-        body, stage, course_heading = self._body, self._stage, self._course.pose[2]
+        body, stage, course_heading = self._body, self._stage, self.course.pose[2]
         if stage.feet or not body.can_walk(stage.torso) or self._blend.age < self._blend.duration:
             return False
         astray = turned(points[:4, :2] - state[:2], -course_heading) - body.feet[:, :2]

@@ -21,6 +21,8 @@ def check_stage(stage: Stage, body: Body) -> None:
     torso, leg = stage.torso, body.leg
     within("the duration", stage.duration, 0, MAX_DURATION, " s")
     within("the torso's pitch", math.degrees(torso.pitch), -45, 90, " degrees")
+    if (roll := abs(math.degrees(torso.roll))) < 80:  # Beyond that it lies on its side or back.
+        within("on its feet, the torso's roll", roll, 0, 35, " degrees")
     tallest = body.height_on_hind_legs(max(torso.pitch, 0), extension=0.92)
     within("the torso's height", torso.height, 0.1 * leg, tallest, " m")
     for coordinate in torso.location or ():

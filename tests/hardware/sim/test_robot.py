@@ -5,7 +5,7 @@ import av
 import numpy as np
 import pytest
 
-from motorium.core import Action, RobotSetup, Scene
+from motorium.core import Action, InvalidInput, RobotSetup, Scene
 from motorium.hardware.sim.robot import SimRobot
 from motorium.hardware.sim.video import Film
 
@@ -45,6 +45,12 @@ def test_the_scene_is_built_whatever_the_robot_s_defaults(arm):
     assert observation.object_joints == {"flap": pytest.approx(1, abs=0.02)}
 
 
+def test_a_start_inside_the_scenery_is_refused(dog):
+    scene = Scene(fixtures={"crate": {"shape": "box", "size": [1, 1, 1]}})
+    with pytest.raises(InvalidInput, match="inside crate"):
+        SimRobot(dog, RobotSetup(scene=scene)).connect()
+
+
 def test_on_the_clock_time_passes_without_commands(dog):
     robot = SimRobot(dog, RobotSetup(realtime=True))
     robot.connect()
@@ -54,7 +60,8 @@ def test_on_the_clock_time_passes_without_commands(dog):
 
 
 def test_the_video_shows_the_dog_for_as_long_as_it_ran(dog, tmp_path):
-    robot = SimRobot(dog)
+    in_the_way = {"shape": "box", "size": [4, 0.1, 1.5], "pose": [0, -1, 0.75, 1, 0, 0, 0]}
+    robot = SimRobot(dog, RobotSetup(scene=Scene(fixtures={"wall": in_the_way})))
     robot.connect()
     with closing(Film(robot)) as film:
         for _ in range(20):

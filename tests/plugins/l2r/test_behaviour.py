@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from motorium.core import Assignment, Observation, Refused, open_session
+from motorium.core import Assignment, Observation, Refused, SafetyStop, Scene, open_session
 from motorium.hardware.sim.suites.quadruped import SUITE
 from motorium.hardware.sim.suites.quadruped_tasks import is_trotting
 from motorium.services.evaluation import Evaluation, evaluate
@@ -78,6 +78,30 @@ def test_after_a_refusal_the_old_goal_stands(perform):
                 loop.instruct("stand up, then do a backflip")
 
     assert perform("sit", each_step=interrupt).readings[-1].pitch > math.radians(20)
+
+
+def test_a_correction_never_drops_the_end_of_a_journey(perform):
+    def interrupt(index, robot, loop):
+        if index == 40:
+            with pytest.raises(Refused, match="whole instruction"):
+                loop.instruct("lower")
+
+    end = perform("trot 1 m", each_step=interrupt).readings[-1]
+    assert end.location[0] == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize("instruction", ["walk 1 m", "go to x=2"])
+def test_a_blocked_robot_stops_and_does_not_claim_to_be_done(perform, instruction):
+    wall = {"shape": "box", "size": [0.1, 6, 2], "pose": [0.7, 0, 1, 1, 0, 0, 0]}
+    with pytest.raises(SafetyStop, match="blocked"):
+        perform(instruction, scene=Scene(fixtures={"wall": wall}))
+
+
+def test_a_robot_too_weak_for_a_posture_gives_up(perform, write_urdf):
+    path = write_urdf()
+    path.write_text(path.read_text().replace('effort="25.0"', 'effort="1.5"'))
+    with pytest.raises(SafetyStop, match="could not reach its posture"):
+        perform("stand on two feet", path)
 
 
 def test_absurd_observations_still_get_actions_within_range(l2r, dog):

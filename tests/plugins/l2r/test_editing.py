@@ -58,6 +58,7 @@ def test_code_without_reset_amends_the_targets_in_force(plan):
         ("execute_plan = 3", "cannot assign"),
         ("set_torso_targets(1e999)", "finite"),
         ("set_torso_targets(0.3, 0, 0, (1, 1), (1, 0))", "location or a velocity"),
+        ("set_torso_targets(0.3, 0, 20)", "roll must be .* radians"),
         ("set_torso_targets(heigth=0.3)", "heigth"),
         ("set_foot_pos_parameters('tail', 0.1)", "front_left"),
         ("set_torso_targets(3); execute_plan()", "height must be"),
@@ -107,6 +108,13 @@ def test_an_edited_description_changes_the_code(plan):
 def test_a_bad_sentence_is_refused_with_its_line(plan, line, reason):
     with pytest.raises(Refused, match=reason):
         plan(plan("stand").description + line)
+
+
+def test_a_description_may_say_the_opposite_direction(plan):
+    text = "Step 1\nThe torso pitches down by 10 degrees\nIt moves backward at 0.2 m/s\n"
+    (stage,) = plan(text + "It turns right at -20 degrees/s\nThis lasts 3 seconds").stages
+    assert (stage.torso.velocity, stage.duration) == ((-0.2, 0), 3)
+    assert (stage.torso.pitch, stage.torso.turning_speed) == (math.radians(-10), math.radians(20))
 
 
 def test_all_that_translate_prints_runs_until_its_halves_disagree(plan, dog):

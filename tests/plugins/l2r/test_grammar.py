@@ -34,6 +34,12 @@ def test_speeds_and_directions(plan, text, velocity):
         ("turn left", 0, 90),
         ("turn right by forty-five degrees", 0, -45),
         ("turn around", 0, 180),
+        ("take a left", 0, 90),
+        ("turn right twice", 0, -180),
+        ("walk point five m", 0.5, 0),
+        ("walk a metre and a half in 5 seconds", 1.5, 0),
+        ("lean left then right", 0, 0),
+        ("walk in a circle to the right, then sit", 3.958, -360),
         ("spin clockwise twice", 0, -720),
         ("walk 1 m, turn left, and walk 3 feet", 1.914, 90),
     ],
@@ -56,7 +62,11 @@ def test_headings(plan, text, degrees):
 
 @pytest.mark.parametrize(
     ("text", "location"),
-    [("walk to x=1", (1, None)), ("go to (-1, 2.5)", (-1, 2.5)), ("go to y = 2 and x = 1", (1, 2))],
+    [
+        ("walk to x=1", (1, None)),
+        ("go back to (-1, 2.5)", (-1, 2.5)),
+        ("go to y = 2 and x = 1", (1, 2)),
+    ],
 )
 def test_places(plan, text, location):
     assert plan(text).stages[0].torso.location == location
@@ -82,6 +92,27 @@ def test_corrections_build_on_what_came_before(plan):
     assert not plan("spin", "stop").stages[0].torso.keeps_moving
 
 
+def test_commas_put_steps_in_order(plan):
+    assert not any(s.lifted and s.torso.keeps_moving for s in plan("wave, walk 1 m, sit").stages)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "same_as"),
+    [
+        ("back up", "keep walking", "back up"),
+        ("sit and wave", "stop waving", "sit"),
+        ("walk while turning left", "stop turning", "walk"),
+        ("stand on two feet", "stop", "stand"),
+        ("lift your left paw 20 cm", "lift your left paw 10 cm", "lift your left paw 10 cm"),
+        ("wave your left paw", "the other paw", "wave your right paw"),
+        ("sit and give me your paw", "down", "sit"),
+        ("stand", "down", "lie down"),
+    ],
+)
+def test_a_correction_changes_only_what_it_names(plan, first, then, same_as):
+    assert plan(first, then).stages[-1] == plan(same_as).stages[-1]
+
+
 def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
     held, after = plan("lift your paw for 4 seconds").stages
     assert held.duration == 4 and held.lifted and not after.lifted
@@ -95,7 +126,16 @@ def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
         ("walk forward without turning", "negation"),
         ("sit after walking", "after"),
         ("walk forward 2", "unit"),
-        ("turn 90 degrees", "left or right"),
+        ("turn", "way to turn"),
+        ("turn left to 90 degrees", "shorter way"),
+        ("walk 1 m and back", "backwards or to the start"),
+        ("walk to x=1 then walk back to the start", "start"),
+        ("walk 2 m east while facing north", "compass point"),
+        ("lift your left paw, then your right", "needs a verb"),
+        ("move by (1, 0)", "'by'"),
+        ("sit down. first walk 1 m", "'first'"),
+        ("sit and look down", "while it stands"),
+        ("lower your body to 0.35 m", "the other way"),
         ("walk forward and backward", "contradict"),
         ("face the sun", "depends on the time"),
         ("sit while walking", "posture"),
@@ -168,6 +208,12 @@ WORDS = [
     "crouch",
     "on two feet",
     "2 hz",
+    "to 90 degrees",
+    "keep",
+    "facing",
+    "stop waving",
+    "in 2 s",
+    "hop",
 ]
 
 
