@@ -33,6 +33,7 @@ def serve(
         models = Models(overrides_by_model)
         config = uvicorn.Config(
             create_app(models),
+            lifespan="off",
             log_level="warning",
             ws_max_size=MAX_BODY_BYTES,
             ws_per_message_deflate=False,  # Compression costs 30 ms a camera frame.

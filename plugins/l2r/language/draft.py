@@ -89,6 +89,8 @@ class Draft:
                 *self._facing(Stage(self.body.standing_torso)),
                 replace(still, duration=self.seconds or POSE_TIME),
             ]
+            if before.is_rearing and not torso.is_rearing and not self.body.can_walk(torso):
+                held.insert(0, Stage(self.body.standing_torso, duration=_RISE_TIME))
             if torso.roll == math.pi != before.roll:  # Rolling from a height would be a fall.
                 held.insert(-1, Stage(Torso(self.body.lying_height), duration=_RISE_TIME))
             return held + self._after_timed_pose(still) if is_last and self.seconds else held

@@ -50,6 +50,9 @@ class Rhythm:
             self._stepping, self.age = wanted, 0.0
             self._table = np.array([astuple(wanted.get(foot, _STILL)) for foot in FEET]).T
             self._last_cycle[:] = np.inf
+            frequency, air_ratio, phase, *_ = self._table
+            if air_ratio.all() and not phase.any():  # A leap from all four feet needs a push first.
+                self.age = -(1 - air_ratio[0]) / frequency[0]
 
     def preview(self, times: Floats) -> Footfalls:
         frequency, air_ratio, _, up_down, forward_back = self._table
