@@ -36,8 +36,8 @@ def self_contained(text: str, assets: Collection[str]) -> str:
         raise ValueError(f"a model may have {MAX_ELEMENTS} elements, nested {MAX_DEPTH} deep")
     for element in root.iter():
         _check_element(element, assets)
-    for size in root.findall("size"):  # The compiler works out memory and keyframe counts.
-        size.attrib = {key: value for key, value in size.items() if key.startswith("nuser_")}
+    for size in root.findall("size"):  # The compiler works out memory and counts.
+        size.attrib.clear()
     return ElementTree.tostring(root, encoding="unicode")
 
 
@@ -47,6 +47,8 @@ def _check_element(element: ElementTree.Element, assets: Collection[str]) -> Non
     for key, value in element.items():
         if key in _FOLDER_ATTRIBUTES or (key.startswith("file") and value not in assets):
             raise ValueError(f"the model's {key}={value[:80]!r} is not among its assets")
+    if element.tag == "numeric" and float(element.get("size", 1)) > MAX_ELEMENTS:
+        raise ValueError(f"the model's <numeric> may hold {MAX_ELEMENTS} numbers")
     if element.tag == "texture":
         texels = float(element.get("width", 1)) * float(element.get("height", 1))
         if texels > MAX_TEXELS:

@@ -3,7 +3,7 @@
 import math
 import re
 
-NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)"
+NUMBER = r"[-+]?(?:\d{1,12}(?:\.\d+)?|\.\d+)"
 
 PER_SECOND = r"(?: ?/ ?| per | a )(?:seconds?|sec|s)"
 _METRES = "met(?:re|er)s?|m"

@@ -41,8 +41,6 @@ class Body:
     """Where each leg swings from, in the base's frame."""
     feet: Floats
     """In the base's frame."""
-    leg_joints: tuple[tuple[int, ...], ...]
-    """Each leg's places among the Embodiment's joints."""
 
     @classmethod
     def measure(cls, embodiment: Embodiment) -> Self:
@@ -58,13 +56,11 @@ class Body:
         length = float(np.mean([leg_length(*leg) for leg in zip(anchors, feet, strict=True)]))
         hips = np.array([points[int(len(points) > 2)] for points in anchors])
         hips[:, 1] = feet[:, 1]
-        driven = [model.joint(name).id for name in embodiment.joint_names]
         return cls(
             scale=Scale(float(model.body_subtreemass[BASE]), length, legged=True),
             standing_height=float(data.xpos[BASE, 2]),
             hips=hips - data.xpos[BASE],
             feet=feet - data.xpos[BASE],
-            leg_joints=tuple(tuple(driven.index(j) for j in c if j in driven) for c in chains),
         )
 
     @property
