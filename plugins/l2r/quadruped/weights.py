@@ -50,20 +50,19 @@ BALANCING = ON_FEET | {"position": 0.02, "balance": 1.5, "foot_place": 0.1}
 LIMPING = ON_FEET | {"position": 0.3, "velocity": 1.0, "balance": 0.1}
 """Stepping on three legs, where there is no balance to be had standing still."""
 REARING = BALANCING | {"position": 0.0, "heading": 0.3, "posture": 0.1, "foot_height": 0.3}
-TUMBLING = dict.fromkeys(WIDTHS, 0.0) | {
+RIGHTING = dict.fromkeys(WIDTHS, 0.0) | {
     "height": 0.1,
     "tilt": 2.0,
-    "heading": 0.3,
-    "climb": 0.3,
-    "rocking": 0.1,
+    "climb": 0.1,
+    "rocking": 0.03,
     "turning": 0.1,
-    "posture": 0.3,
+    "posture": 0.1,
     "joint_speed": 0.05,
     "effort": 0.05,
 }
-"""On its side or back, where the feet carry nothing."""
-RIGHTING = TUMBLING | {"heading": 0.0, "posture": 0.1, "climb": 0.1, "rocking": 0.03}
-"""Getting off its back, by whatever contortion."""
+"""Getting off its back, by whatever contortion. The feet carry nothing."""
+TUMBLING = RIGHTING | {"height": 2.0, "climb": 2.0, "rocking": 0.3, "heading": 0.3}
+"""Rolling onto its back. Unless it is kept low, it would rather flip in the air."""
 UNTANGLING = RIGHTING | {"tilt": 1.0, "posture": 2.0, "foot_place": 0.3}
 """The right way up again, with the legs yet to be brought under it."""
 

@@ -54,8 +54,9 @@ def test_it_trots_on_after_a_sideways_shove(perform):
     assert history.velocity()[0] == pytest.approx(0.5, abs=0.08)
 
 
-def test_it_gets_up_from_its_back(perform):
+def test_it_rolls_over_close_to_the_floor_and_gets_up_again(perform):
     history = perform("roll over, then stand up")
+    assert max(reading.hips.mean() for reading in history.last(2, until=3)) < 0.9
     assert min(reading.up for reading in history.readings) < -0.9
     assert all(reading.up > 0.95 and reading.planted.all() for reading in history.last(0.3))
 
