@@ -1,7 +1,5 @@
 """Robots and scenes by the names that users give them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from motorium.core import (
     registry,
 )
 from motorium.core.data.files import read_yaml
+from motorium.core.policy import check_fit
 from motorium.hardware.sim.builtin import from_file
 
 SCENES = {"floor": Scene()}
@@ -67,13 +66,10 @@ def find_scene(name: str) -> Scene:
     return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
 
 
-@contextmanager
-def suggesting_robots(needs: Needs) -> Iterator[None]:
-    """Add the robots that fit to a complaint about one that does not."""
+def require_fit(name: str, needs: Needs, robot: Embodiment) -> None:
+    """Refuse a robot that the named policy cannot drive, and list the ones that it can."""
     try:
-        yield
+        check_fit(name, needs, robot)
     except Incompatible as error:
-        fitting = [
-            name for name, body in installed_embodiments().items() if not needs.lacking(body)
-        ]
+        fitting = [key for key, body in installed_embodiments().items() if not needs.lacking(body)]
         raise Incompatible(f"{error} Robots that fit: {', '.join(fitting) or 'none'}.") from None

@@ -14,7 +14,7 @@ from motorium.core.errors import InvalidInput
 from motorium.core.fields import Floats, Name, Number, Positive, Record, origin
 from motorium.core.physics import stance
 from motorium.core.physics.legs import BASE, Leg, find_legs, hinges_and_slides
-from motorium.core.physics.model_files import parse_mjcf, read_model
+from motorium.core.physics.model_files import one_line, parse_mjcf, read_model
 from motorium.core.physics.servos import Scale, describe_joint, driven_joints
 
 TOOLS = ("tool", "tool_left", "tool_right")
@@ -55,7 +55,7 @@ def load_embodiment(path: Path, name: str | None = None) -> Embodiment:
     except ValidationError as error:
         raise InvalidInput.from_validation(f"The robot in {path}", error) from None
     except (ValueError, mujoco.FatalError) as error:
-        reason = " ".join(str(error).removeprefix("Error: ").split()).rstrip(".")
+        reason = one_line(error)
         if "`" in reason and "xacro" not in reason and config.model == path:
             reason += f", in a YAML file that also says `model: {path.name}`"
         raise InvalidInput(f"Cannot use {config.model} as a robot: {reason}.") from None

@@ -61,6 +61,11 @@ def parse_mjcf(text: str, assets: dict[str, bytes]) -> mujoco.MjSpec:
     return spec
 
 
+def one_line(error: Exception) -> str:
+    """MuJoCo's complaint about a model, fit for the middle of a sentence."""
+    return " ".join(str(error).removeprefix("Error: ").split()).rstrip(".")
+
+
 def _parse(text: str, path: Path) -> mujoco.MjSpec:
     siblings = {file.name: file.read_bytes() for file in path.parent.glob("*.xml")}
     return mujoco.MjSpec.from_string(text, include=siblings)

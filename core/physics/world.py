@@ -11,7 +11,7 @@ from motorium.core.fields import Floats
 from motorium.core.geometry import rotation_matrix
 from motorium.core.observation import Observation
 from motorium.core.physics.legs import BASE
-from motorium.core.physics.model_files import parse_mjcf
+from motorium.core.physics.model_files import one_line, parse_mjcf
 from motorium.core.scene import Scene, SceneObject, Solid
 
 FLOOR = "scene/floor"
@@ -51,7 +51,7 @@ class World:
                 edit(spec)
             self.model = spec.compile()
         except (ValueError, mujoco.FatalError) as error:
-            reason = " ".join(str(error).removeprefix("Error: ").split()).rstrip(".")
+            reason = one_line(error)
             raise InvalidInput(f"The model of {embodiment.name} is broken: {reason}.") from None
         model, names = self.model, embodiment.joint_names
         self.floating = embodiment.base == "legged"

@@ -81,6 +81,11 @@ class Stage:
         return bool(self.stepping.keys() - self.lifted)
 
     @property
+    def gets_about(self) -> bool:
+        """It is more than a pose held in one place."""
+        return self.steps_about or self.torso.keeps_moving or self.torso.has_destination
+
+    @property
     def lifted(self) -> frozenset[str]:
         return frozenset(foot for foot, position in self.feet.items() if position.lift)
 

@@ -77,14 +77,11 @@ class ModelHost:
         if len(self._sessions) >= MAX_SESSIONS:
             raise Busy(f"{self._name} has {MAX_SESSIONS} sessions open. Close one, or try later.")
         needs = self._policy.needs
-        served = robot.model_copy(
-            update={
-                "control_rate": request.control_rate or robot.control_rate,
-                "action_spaces": (request.action_space,)
-                if request.action_space
-                else robot.action_spaces,
-            }
+        paced = robot.model_copy(
+            update={"control_rate": request.control_rate or robot.control_rate}
         )
+        spaces = (request.action_space,) if request.action_space else robot.action_spaces
+        served = paced.model_copy(update={"action_spaces": spaces})
         space = (
             needs.action_space if request.raw_actions else command_space(needs.action_space, served)
         )
@@ -92,7 +89,6 @@ class ModelHost:
             raise Incompatible(
                 f"{self._name}'s {needs.action_space} cannot become {request.action_space}."
             )
-        paced = robot.model_copy(update={"control_rate": served.control_rate})
         assignment = Assignment(paced, request.instruction, scene, request.seed, request.options)
         session = open_session(self._name, self._policy, assignment)
         if not request.raw_actions and "joint_positions" not in needs.observation:

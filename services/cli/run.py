@@ -52,7 +52,6 @@ def run(
     """Have a policy carry out an instruction on a robot."""
     from motorium.core import Assignment, InvalidInput, RobotSetup, open_session
     from motorium.core.configuration import load_policy
-    from motorium.core.policy import check_fit
     from motorium.services import catalogue
     from motorium.services.runs import Run, check_request
 
@@ -74,8 +73,7 @@ def run(
                 method: Any = stack.enter_context(Client(server)).policy(policy)
             else:
                 method = load_policy(policy, overrides or ())
-            with catalogue.suggesting_robots(method.needs):
-                check_fit(policy, method.needs, body.embodiment)
+            catalogue.require_fit(policy, method.needs, body.embodiment)
             assignment = Assignment(body.embodiment, goal, body.scene, seed, options)
             session = stack.enter_context(closing(open_session(policy, method, assignment)))
         summary = Run(body, session, method.needs, progress).play(seconds, video, trace)

@@ -22,7 +22,6 @@ from motorium.core import (
 )
 from motorium.core.configuration import load_policy
 from motorium.core.control.loop import ControlLoop
-from motorium.core.policy import check_fit
 from motorium.core.suite import Episode, Suite
 from motorium.services import catalogue
 from motorium.services.evaluation.report import Outcome, Report
@@ -67,8 +66,7 @@ def evaluate(
     schedule = evaluation.schedule()
     policy = _policy(evaluation.policy, evaluation.overrides)
     robot = catalogue.open_robot(evaluation.robot_name)
-    with catalogue.suggesting_robots(policy.needs):
-        check_fit(evaluation.policy, policy.needs, robot.embodiment)
+    catalogue.require_fit(evaluation.policy, policy.needs, robot.embodiment)
     outcomes = []
     with closing(_outcomes(evaluation, schedule, min(workers, len(schedule)))) as results:
         for outcome in results:

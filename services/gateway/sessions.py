@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
 from starlette.status import WS_1008_POLICY_VIOLATION
 
 from motorium.core import Action, Embodiment, MotoriumError, Observation, Scene, wire
-from motorium.core.policy import check_fit
 from motorium.services import catalogue
 from motorium.services.actors.models import Models
 from motorium.services.client.messages import (
@@ -42,8 +41,7 @@ def session_routes(models: Models) -> APIRouter:
         asked, robot, scene = await asyncio.to_thread(_resolve, body, encoding)
         model = models.named(asked.policy)
         needs = await model.load()
-        with catalogue.suggesting_robots(needs):
-            check_fit(model.name, needs, robot)
+        catalogue.require_fit(model.name, needs, robot)
         info = await model.call("open", asked, robot, scene, model.tag)
         return reply(request, info, 201, location=f"{router.prefix}/{info.id}")
 

@@ -99,8 +99,7 @@ def _down(clause: Clause, draft: Draft) -> None:
 
 def _wait(clause: Clause, draft: Draft) -> None:
     """Stand if it was getting about, and otherwise keep the posture."""
-    previous = draft.previous
-    if previous.torso.keeps_moving or previous.torso.has_destination or previous.steps_about:
+    if draft.previous.gets_about:
         draft.claim("posture")
     else:
         draft.amend()

@@ -121,7 +121,7 @@ class Guide:
         if self.footing.tumbling:
             return {}
         needed = self._calm_for < _CALMING_TIME * self._body.scale.time
-        if needed and stage.stepping.keys() <= stage.lifted:
+        if needed and not stage.steps_about:
             return self._body.gait("trot", stage.lifted) | dict(stage.stepping)
         return dict(stage.stepping)
 

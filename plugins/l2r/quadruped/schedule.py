@@ -26,8 +26,7 @@ class Schedule:
     def current(self) -> Stage:
         """What a correction builds on."""
         stage = self._stages[self.index]
-        under_way = stage.steps_about or stage.torso.keeps_moving or stage.torso.has_destination
-        return replace(stage, unfinished=under_way and self.index + 1 < len(self._stages))
+        return replace(stage, unfinished=stage.gets_about and self.index + 1 < len(self._stages))
 
     @property
     def is_hopeless(self) -> bool:
