@@ -51,7 +51,7 @@ class Course:
         self._location = np.array([here if there is None else there for there, here in pairs])
 
     def rest_at(self, pose: Floats) -> None:
-        self.pose, self.twist = pose.copy(), np.zeros(3)
+        self.pose, self.twist, self.is_held_back = pose.copy(), np.zeros(3), False
 
     def advance(self, seconds: float, actual: Floats) -> None:
         poses, twists = self.preview(np.array([0.0, seconds]))
