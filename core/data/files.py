@@ -1,5 +1,6 @@
 """Text and YAML files that people write, and output files that appear whole or not at all."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from motorium.core.errors import InvalidInput, TooLarge
 from motorium.core.wire import RecordT, validate
 
 MAX_TEXT_BYTES = 1 << 20
+MAX_INDEX_BYTES = 256 << 20
+"""For the JSON that describes a dataset or a checkpoint."""
 
 
 def home() -> Path:
@@ -32,6 +35,15 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     if len(text) > max_bytes:
         raise TooLarge(f"{path} is larger than the limit of {max_bytes >> 20} MB.")
     return text
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """The object in a JSON file."""
+    text = read_text(path, MAX_INDEX_BYTES)
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InvalidInput(f"{path} does not hold a JSON object: {error}.") from None
 
 
 class _StrictLoader(yaml.SafeLoader):
@@ -66,6 +78,12 @@ def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
     if (version := content.pop("version", 1)) != 1:
         raise InvalidInput(f"{path} has format version {version}. This release reads version 1.")
     return validate(kind, content, str(path))
+
+
+def require_empty(folder: Path) -> None:
+    """Refuse to write a set of files where other things are kept."""
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+        raise InvalidInput(f"{folder} holds other files. Choose a new or empty folder.")
 
 
 @contextmanager
