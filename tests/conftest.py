@@ -1,9 +1,12 @@
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import hypothesis
@@ -98,10 +101,45 @@ def private_home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def published_robots():
+def published():
     if not os.environ.get("MOTORIUM_TEST_DATA"):
-        pytest.skip("MOTORIUM_TEST_DATA does not name a folder of published robot models")
-    return Path(os.environ["MOTORIUM_TEST_DATA"]) / "robots"
+        pytest.skip("MOTORIUM_TEST_DATA does not name a folder of published robots and datasets")
+    return Path(os.environ["MOTORIUM_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def published_robots(published):
+    return published / "robots"
+
+
+@pytest.fixture(scope="session")
+def rt1():
+    return load_policy("rt1")
+
+
+@pytest.fixture
+def chat_endpoint():
+    """A stand-in for an OpenAI-compatible server, which gives its `replies` in turn."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            server.requests.append((self.path, dict(self.headers), body))
+            reply = server.replies.pop(0)
+            self.send_response(reply if isinstance(reply, int) else 200)
+            self.end_headers()
+            completion = {"choices": [{"message": {"content": reply}}]}
+            self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(completion).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.replies, server.requests = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")
