@@ -3,7 +3,7 @@ BIN := .venv/bin
 APT = $(if $(filter 0,$(shell id -u)),,sudo) sh -c 'apt-get update -qq && \
 	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1)'
 OPENGL := libegl1 libegl-mesa0 libgl1 libopengl0 libgl1-mesa-dri
-TRY_OPENGL := $(BIN)/python -c 'from motorium.hardware.sim.video import gl_context; gl_context(8, 8).free()'
+TRY_OPENGL := $(BIN)/python -c 'from motorium.hardware.sim.opengl import gl_context; gl_context(8, 8).free()'
 
 .PHONY: demo test lint check benchmarks setup
 
@@ -26,7 +26,7 @@ benchmarks: setup
 
 setup: .venv/installed
 	@$(TRY_OPENGL) 2>/dev/null || { \
-		echo "Installing the OpenGL libraries that videos need."; \
+		echo "Installing the OpenGL libraries that videos and simulated cameras need."; \
 		$(call APT,$(OPENGL)) && $(TRY_OPENGL); }
 
 .venv/installed: pyproject.toml constraints.txt

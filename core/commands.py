@@ -5,7 +5,19 @@ before the `*` are arguments, and the rest are options. It returns a Record, whi
 `str`, or as JSON under `--json`.
 """
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+
+ProgressBar = Callable[[str, float | None], AbstractContextManager[Callable[[], None]]]
+"""Takes a label and a total, and gives a function that counts one off. An option of this type is
+not asked of the user: it is handed the caller's bar."""
+
+
+@contextmanager
+def no_progress(label: str, total: float | None = None) -> Iterator[Callable[[], None]]:
+    """The `ProgressBar` that shows nothing."""
+    yield lambda: None
 
 
 @dataclass(frozen=True)
@@ -13,6 +25,13 @@ class Help:
     """`Annotated` metadata that explains a parameter."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    """`Annotated` metadata that names an option, where Python would not allow the name."""
+
+    name: str
 
 
 @dataclass(frozen=True)

@@ -53,12 +53,13 @@ def arguments(plugin: type, overrides: Sequence[str] = ()) -> dict[str, Any]:
     }
     config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
     signature = create_model("Arguments", __config__=config, **fields)
-    values = _compose(Path(inspect.getfile(plugin)).parent / "conf", overrides)
+    values = compose(Path(inspect.getfile(plugin)).parent / "conf", overrides)
     return dict(validate(signature, values, "The configuration"))
 
 
-def _compose(folder: Path, overrides: Sequence[str]) -> Any:
-    from hydra import compose, initialize, initialize_config_dir
+def compose(folder: Path, overrides: Sequence[str]) -> Any:
+    """The values of a folder's `config.yaml`, after overrides."""
+    import hydra
     from hydra.errors import HydraException, InstantiationException
     from hydra.utils import instantiate
     from omegaconf.errors import OmegaConfBaseException
@@ -71,11 +72,11 @@ def _compose(folder: Path, overrides: Sequence[str]) -> Any:
             )
     try:
         if (folder / "config.yaml").is_file():
-            with initialize_config_dir(str(folder.absolute()), version_base=None):
-                config = compose("config", list(overrides))
+            with hydra.initialize_config_dir(str(folder.absolute()), version_base=None):
+                config = hydra.compose("config", list(overrides))
         else:
-            with initialize(config_path=None, version_base=None):
-                config = compose(None, [f"++{item.lstrip('+')}" for item in overrides])
+            with hydra.initialize(config_path=None, version_base=None):
+                config = hydra.compose(None, [f"++{item.lstrip('+')}" for item in overrides])
         return instantiate(config, _convert_="all")
     except (HydraException, OmegaConfBaseException) as error:
         cause: BaseException = error

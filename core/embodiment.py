@@ -73,7 +73,9 @@ class Embodiment(Record):
     """A wheeled base's limits in m/s and rad/s."""
     end_effectors: tuple[Name, ...] = ()
     grippers: tuple[Name, ...] = ()
+    """To be simulated, each needs a servo of its name in `model`, ranging from shut to open."""
     cameras: tuple[Name, ...] = ()
+    """To be simulated, each needs a camera of its name in `model`, with a resolution."""
     action_spaces: Annotated[tuple[ActionSpace, ...], Field(min_length=1)] = ("joint_position",)
     control_rate: ControlRate = 50.0
     """Hz."""

@@ -35,3 +35,26 @@ def yaw_quaternion(angle: float) -> Floats:
 def wrap_angle(angle: float) -> float:
     """The same angle between -π and π."""
     return math.remainder(angle, math.tau)
+
+
+def compose(outer: Floats, inner: Floats) -> Floats:
+    """The pose `inner`, which is given in the frame `outer`, in the frame that holds `outer`."""
+    a, b = outer[3:], inner[3:]
+    vector = a[0] * b[1:] + b[0] * a[1:] + _cross(a[1:], b[1:])
+    position = outer[:3] + rotation_matrix(a) @ inner[:3]
+    return np.array([*position, a[0] * b[0] - a[1:] @ b[1:], *vector])
+
+
+def invert(pose: Floats) -> Floats:
+    """The pose that `compose` turns into the origin."""
+    return np.array([*(-pose[:3] @ rotation_matrix(pose[3:])), pose[3], *-pose[4:]])
+
+
+def flat_pose(x: float, y: float, z: float = 0.0, yaw: float = 0.0) -> Floats:
+    """A level pose."""
+    return np.array([x, y, z, *yaw_quaternion(yaw)])
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()  # np.cross takes ten times as long.
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])

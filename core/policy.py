@@ -1,12 +1,12 @@
 """The Policy protocol: a method loads once and opens a session per robot and goal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from motorium.core.action import Action, ActionSpace
 from motorium.core.embodiment import BaseKind, Embodiment
-from motorium.core.errors import Incompatible, InvalidInput, Refused
+from motorium.core.errors import Incompatible, InvalidInput, MotoriumError, Refused
 from motorium.core.fields import Name, Record
 from motorium.core.motion import Motion
 from motorium.core.observation import Observation, Part
@@ -22,10 +22,16 @@ class Needs(Record):
     """What a policy requires of a robot. It is shown nothing else."""
 
     observation: tuple[Part, ...] = ()
+    optional: tuple[Part, ...] = ()
+    """Parts that it is shown if the robot has them."""
     action_space: ActionSpace = "joint_position"
     """The space of the actions that it gives."""
     base: BaseKind | None = None
     end_effectors: tuple[Name, ...] = ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (*self.observation, *self.optional)
 
     def lacking(self, robot: Embodiment) -> str | None:
         """The first need that the robot does not meet, in words."""
@@ -41,8 +47,8 @@ class Needs(Record):
 
     def select(self, observation: Observation) -> Observation:
         """Only the declared parts, all of which must be there."""
-        parts: dict[str, Any] = {part: getattr(observation, part) for part in self.observation}
-        if missing := [part for part, value in parts.items() if value is None]:
+        parts: dict[str, Any] = {part: getattr(observation, part) for part in self.parts}
+        if missing := [part for part in self.observation if parts[part] is None]:
             raise InvalidInput(
                 f"The observation lacks {', '.join(missing)}. "
                 f"This policy needs {', '.join(self.observation)}."
@@ -106,6 +112,18 @@ class Policy(Protocol):
         """Start on an assignment, or raise `Refused`."""
         ...
 
+    def act_together(
+        self, turns: Sequence[tuple[Session, Observation]]
+    ) -> list[Action | MotoriumError]:
+        """Answer several of its sessions, each once. Override it if a batch is quicker."""
+        results: list[Action | MotoriumError] = []
+        for session, observation in turns:
+            try:
+                results.append(session.act(observation))
+            except MotoriumError as error:
+                results.append(error)
+        return results
+
 
 def check_instruction(instruction: str) -> None:
     """Refuse an instruction that is blank or too long for any policy."""
@@ -129,7 +147,7 @@ def open_session(name: str, policy: Policy, assignment: Assignment) -> Session:
     kind = getattr(policy, "options", Options)
     options = validate(kind, assignment.options, f"An option of {name}")
     scene = assignment.scene
-    if "objects" not in policy.needs.observation:
+    if "objects" not in policy.needs.parts:
         scene = scene.model_copy(update={"objects": {}})
     return policy.open(
         Assignment(assignment.embodiment, assignment.goal, scene, assignment.seed, options)

@@ -14,6 +14,8 @@ class RobotSetup(Record):
 
     scene: Scene | None = None
     """Replaces the robot's own."""
+    set_out_for: str | None = None
+    """An instruction, whose things a simulator may put in its own scene."""
     seed: int = 0
     """Varies a simulator's start."""
     realtime: bool = False
@@ -34,6 +36,10 @@ class Robot(Protocol):
     def observe(self) -> Observation:
         """Everything that the robot senses now."""
         ...
+
+    def glance(self) -> Observation:
+        """The same, less any pictures that are costly to take. A robot may leave this out."""
+        return self.observe()
 
     def apply(self, action: Action) -> None:
         """Obey one row that drives every joint, in order, in a space that the robot accepts."""

@@ -20,6 +20,7 @@ from motorium.core.fields import (
 from motorium.core.geometry import rotation_matrix
 
 MAX_ITEMS = 256
+MAX_PARTS = 32
 
 _SIZES = {
     "box": ("length", "width", "height"),
@@ -53,7 +54,7 @@ class Solid(Record):
 
 
 class ObjectJoint(Record):
-    """The one way in which a mounted object, such as a drawer, moves. It starts shut."""
+    """The one way in which a mounted object, such as a drawer, moves. Its pose is when shut."""
 
     kind: Literal["hinge", "slide"]
     axis: Point
@@ -61,6 +62,8 @@ class ObjectJoint(Record):
     anchor: Point = Field(default_factory=lambda: np.zeros(3))
     travel: Positive
     """From shut to open, in radians or metres."""
+    opening: Fraction = 0.0
+    """How far open it starts."""
 
 
 class SceneObject(Solid):
@@ -68,6 +71,10 @@ class SceneObject(Solid):
 
     mass: Positive
     joint: ObjectJoint | None = None
+    parts: tuple[Solid, ...] = Field(default=(), max_length=MAX_PARTS)
+    """More shapes, such as a handle, posed in the object's frame. They add no mass."""
+    markings: tuple[Solid, ...] = Field(default=(), max_length=MAX_PARTS)
+    """The same, but only drawn."""
 
 
 class Floor(Record):
@@ -94,3 +101,6 @@ class Scene(Record):
     keep_out: dict[Name, Solid] = Field(default_factory=dict, max_length=MAX_ITEMS)
     """The robot is stopped when its base or an end effector enters one of these."""
     cameras: dict[Name, FixedCamera] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    stations: dict[Name, Pose] = Field(default_factory=dict, max_length=MAX_ITEMS)
+    """Where a wheeled base parks to work. The floor between the points half a metre behind them
+    is clear."""

@@ -13,13 +13,15 @@ class Episode(Protocol):
     """What the policy is told, and when. The first is at 0 s."""
     seconds: float
     """The time allowed."""
+    over: bool = False
+    """Ends the episode early. It may be left out."""
 
     def watch(self) -> None:
         """Called after every control step."""
         ...
 
     def succeeded(self) -> bool:
-        """Called when the time is up."""
+        """Called when it is over, or the time is up."""
         ...
 
 

@@ -19,6 +19,10 @@ from motorium.core.policy import check_fit
 from motorium.hardware.sim.builtin import from_file
 
 SCENES = {"floor": Scene()}
+KITCHEN = "kitchen"
+"""A scene that differs from run to run, so only a robot can make it."""
+
+_USUAL_ROBOTS = ("sim/quadruped", "sim/arm", "sim/mobile")
 
 
 def open_robot(name: str, setup: RobotSetup | None = None) -> Robot:
@@ -63,7 +67,26 @@ def named_scene(name: str) -> Scene:
 def find_scene(name: str) -> Scene:
     """A built-in scene, or the one in a YAML file."""
     is_file = Path(name).suffix.lower() in (".yaml", ".yml")
+    if not is_file and name not in SCENES:
+        raise NotFound.among("scene", name, [*SCENES, KITCHEN])
     return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
+
+
+def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotSetup) -> Robot:
+    """A robot in a scene that a user named, or else in its own, set out for the instruction."""
+    name, _, other = (scene or "").partition(":")
+    if scene and name != KITCHEN:
+        return open_robot(robot, setup.model_copy(update={"scene": find_scene(scene)}))
+    body = open_robot(robot, setup.model_copy(update={"set_out_for": other or instruction}))
+    if scene and "counter worktop" not in body.scene.fixtures:
+        raise Incompatible(f"The kitchen is for sim/arm, sim/arm6 and sim/mobile, not {robot}.")
+    return body
+
+
+def default_robot(needs: Needs) -> str:
+    """The first built-in robot that a policy fits."""
+    fitting = (name for name in _USUAL_ROBOTS if not needs.lacking(installed_embodiment(name)))
+    return next(fitting, _USUAL_ROBOTS[0])
 
 
 def require_fit(name: str, needs: Needs, robot: Embodiment) -> None:

@@ -3,12 +3,13 @@
 import math
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TextIO
 
 from motorium.core import Incompatible, InvalidInput, MotoriumError, Needs, Robot, Session
-from motorium.core.control.loop import ControlLoop
+from motorium.core.commands import ProgressBar
+from motorium.core.control.loop import ControlLoop, Step
 from motorium.core.data.files import replacing
 from motorium.core.data.trace import trace_line
 from motorium.core.fields import Record
@@ -18,8 +19,6 @@ from motorium.hardware.sim.video import Film, check_video_path
 UNTIMED_LIMIT = 300.0
 """Seconds after which a run with no stated length ends, though its policy is not done."""
 MAX_SECONDS = 1e6
-
-ProgressBar = Callable[[str, float | None], AbstractContextManager[Callable[[], None]]]
 
 
 class Summary(Record):
@@ -35,6 +34,7 @@ class Summary(Record):
     plan: dict[str, str]
     video: Path | None
     trace: Path | None
+    dataset: Path | None = None
 
     def __str__(self) -> str:
         state = "is done" if self.done else "is not done yet"
@@ -44,6 +44,7 @@ class Summary(Record):
             f"The policy took {self.mean_latency * 1000:.1f} ms a step.",
             f"Video: {self.video}" if self.video else "",
             f"Trace: {self.trace}" if self.trace else "",
+            f"Dataset: {self.dataset}" if self.dataset else "",
         ]
         return "\n".join(filter(None, lines))
 
@@ -64,8 +65,17 @@ class Run:
         self._steps = self._answers = 0
         self._thinking, self._done = 0.0, False
 
-    def play(self, seconds: float | None, video: Path | None, trace: Path | None) -> Summary:
-        """Run for `seconds`, or until done. A run that is cut short keeps what it recorded."""
+    def play(
+        self,
+        seconds: float | None,
+        video: Path | None,
+        trace: Path | None,
+        episode: tuple[Path, str] | None = None,
+    ) -> Summary:
+        """Run for `seconds`, or until done. A run that is cut short keeps its video and trace.
+
+        `episode` is a dataset's folder and the instruction. Only a run that ends well is added.
+        """
         robot = self._robot
         with ExitStack() as filming:
             film = filming.enter_context(closing(self._film())) if video else None
@@ -75,7 +85,7 @@ class Run:
                 lines = (
                     tracing.enter_context(scratch.open("w", encoding="utf-8")) if scratch else None
                 )
-                interruption = self._drive_until_interrupted(seconds, film, lines)
+                interruption = self._drive_until_interrupted(seconds, film, lines, episode)
             if film and movie:
                 if isinstance(interruption, KeyboardInterrupt):
                     print("Stopped. Drawing the video so far; Ctrl-C skips that.", file=sys.stderr)
@@ -92,6 +102,7 @@ class Run:
             plan=dict(self._session.explain()),
             video=video,
             trace=trace,
+            dataset=episode[0] if episode else None,
         )
 
     def _film(self) -> Film:
@@ -102,30 +113,45 @@ class Run:
         return Film(self._robot)
 
     def _drive_until_interrupted(
-        self, seconds: float | None, film: Film | None, lines: TextIO | None
+        self,
+        seconds: float | None,
+        film: Film | None,
+        lines: TextIO | None,
+        episode: tuple[Path, str] | None,
     ) -> BaseException | None:
         self._robot.connect()
         try:
-            self._drive(seconds, film, lines)
+            with ExitStack() as stack:
+                watchers: list[Callable[[Step], object]] = []
+                if lines:
+                    watchers.append(lambda step: lines.write(trace_line(step)))
+                if film:
+                    watchers.append(lambda _: film.capture())
+                if episode:
+                    from motorium.core.data.recording import recording
+
+                    taking = recording(episode[0], self._robot.embodiment, episode[1])
+                    watchers.append(stack.enter_context(taking).add)
+                self._drive(seconds, watchers, always_look=bool(episode))
         except (MotoriumError, KeyboardInterrupt) as error:
             if not self._steps:
                 raise
             return error
         return None
 
-    def _drive(self, seconds: float | None, film: Film | None, lines: TextIO | None) -> None:
+    def _drive(
+        self, seconds: float | None, watchers: list[Callable[[Step], object]], always_look: bool
+    ) -> None:
         robot = self._robot
         steps = max(1, math.ceil((seconds or UNTIMED_LIMIT) * robot.embodiment.control_rate - 1e-6))
         with (
             self._bar("Running", steps if seconds else None) as advance,
-            ControlLoop(robot, self._session, self._needs) as loop,
+            ControlLoop(robot, self._session, self._needs, always_look) as loop,
         ):
             while self._steps < steps and (seconds or not self._done):
                 step = loop.step()
-                if lines:
-                    lines.write(trace_line(step))
-                if film:
-                    film.capture()
+                for watch in watchers:
+                    watch(step)
                 self._steps, self._done = self._steps + 1, step.action.done
                 if step.latency is not None:
                     self._answers, self._thinking = self._answers + 1, self._thinking + step.latency

@@ -47,8 +47,11 @@ class ControlLoop:
     the robot follows the latest chunk, skipping the rows whose time has passed.
     """
 
-    def __init__(self, robot: Robot, session: Session, needs: Needs) -> None:
+    def __init__(
+        self, robot: Robot, session: Session, needs: Needs, always_look: bool = False
+    ) -> None:
         self._robot, self._session, self._needs = robot, session, needs
+        self._always_look = always_look
         self._period = robot.embodiment.control_period
         self._converter = Converter(robot.embodiment)
         self._safety = Safety(robot.embodiment, robot.scene)
@@ -68,7 +71,7 @@ class ControlLoop:
         """Run one control period."""
         if not self._robot.lockstep:
             self._wait_for_tick()
-        observation = self._robot.observe()
+        observation = self._sense()
         answer = self._consult(observation)
         if answer:
             self._accept(answer)
@@ -82,6 +85,15 @@ class ControlLoop:
         self._finish_thinking()
         self._session.instruct(instruction)
         self._pending, self._ask_at = None, 0.0
+
+    def _sense(self) -> Observation:
+        """Pictures are taken only for steps in which someone will look at them."""
+        robot = self._robot
+        if self._always_look or not hasattr(robot, "glance"):
+            return robot.observe()
+        observation = robot.glance()
+        due = "cameras" in self._needs.parts and observation.time >= self._ask_at
+        return robot.observe() if due and not observation.cameras else observation
 
     def _finish_thinking(self) -> None:
         if self._pending:

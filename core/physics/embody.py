@@ -18,6 +18,7 @@ from motorium.core.physics.model_files import one_line, parse_mjcf, read_model
 from motorium.core.physics.servos import Scale, describe_joint, driven_joints
 
 TOOLS = ("tool", "tool_left", "tool_right")
+GRIPPERS = ("gripper", "gripper_left", "gripper_right")
 _OVERLAP = 0.001
 _HOME_KEYFRAMES = ("home", "stand", "standing")
 
@@ -41,6 +42,7 @@ class RobotFile(Record):
     max_speed: dict[Name, Positive] = Field(default_factory=dict)
     max_effort: dict[Name, Positive] = Field(default_factory=dict)
     control_rate: ControlRate = 50.0
+    wheeled: bool = False
 
 
 def load_embodiment(path: Path, name: str | None = None) -> Embodiment:
@@ -118,10 +120,21 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
         ),
         home=qpos[model.jnt_qposadr[list(driven)]],
         home_base_pose=base_pose,
-        base="legged" if floating else "fixed",
+        base="legged" if floating else "wheeled" if config.wheeled else "fixed",
         end_effectors=(*legs, *(tool for tool in TOOLS if spec.site(tool))),
+        grippers=tuple(name for name in GRIPPERS if _is_tendon_servo(spec.actuator(name))),
+        cameras=tuple(c.name for c in spec.cameras if c.name and min(c.resolution) > 1),
         action_spaces=("joint_position", "joint_torque"),
         control_rate=config.control_rate,
+    )
+
+
+def _is_tendon_servo(actuator: mujoco.MjsActuator | None) -> bool:
+    return bool(
+        actuator is not None
+        and actuator.trntype == mujoco.mjtTrn.mjTRN_TENDON
+        and actuator.gainprm[0] == -actuator.biasprm[1]
+        and actuator.ctrlrange[0] < actuator.ctrlrange[1]
     )
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from motorium.core.embodiment import Embodiment
 from motorium.core.errors import InvalidInput
-from motorium.core.fields import Floats
-from motorium.core.geometry import rotation_matrix
+from motorium.core.fields import Floats, origin
+from motorium.core.geometry import heading, rotation_matrix
 from motorium.core.observation import Observation
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.model_files import one_line, parse_mjcf
@@ -25,6 +25,11 @@ _SHAPES = {
     "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
     "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
 }
+_ROLLING_FRICTION = 0.002
+"""Metres. With none, a ball or a can that is nudged rolls for ever."""
+_DRIVES = {"x": (1, 0, 0), "y": (0, 1, 0), "yaw": (0, 0, 1)}
+_DRIVE_GAIN = 3000.0
+"""Effort per unit of speed error, with which a wheeled base follows its command."""
 _OBJECT_JOINTS = {"hinge": mujoco.mjtJoint.mjJNT_HINGE, "slide": mujoco.mjtJoint.mjJNT_SLIDE}
 
 
@@ -46,6 +51,8 @@ class World:
             spec = parse_mjcf(embodiment.model, embodiment.assets)
             _check_robot(spec, embodiment)
             _add_servos(spec, embodiment)
+            if embodiment.base == "wheeled":
+                _add_drives(spec)
             _add_scene(spec, scene)
             if edit:
                 edit(spec)
@@ -60,6 +67,14 @@ class World:
         self.velocities = np.array([model.joint(name).dofadr[0] for name in names])
         self.servos = np.array([model.actuator(f"servo/{name}").id for name in names])
         self.sites = {name: model.site(name).id for name in embodiment.end_effectors}
+        drives = _DRIVES if embodiment.base == "wheeled" else ()
+        self.drives = [model.actuator(f"drive/{axis}").id for axis in drives]
+        """A wheeled base's motors along the world's x, y and yaw, which also come first in qpos."""
+        self.grippers = {
+            name: servo
+            for name in embodiment.grippers
+            if (servo := mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, name)) >= 0
+        }
 
     def at_home(self) -> mujoco.MjData:
         """The robot at rest in its home pose, with its servos holding that."""
@@ -67,6 +82,11 @@ class World:
         if self.floating:
             data.qpos[:7] = self.embodiment.home_base_pose
         data.qpos[self.positions] = data.ctrl[self.servos] = self.embodiment.home
+        for servo in self.grippers.values():
+            data.ctrl[servo] = self.model.actuator_ctrlrange[servo, 1]
+        for name, thing in self.scene.objects.items():
+            if joint := thing.joint:
+                data.joint(object_name(name)).qpos = joint.opening * joint.travel
         mujoco.mj_forward(self.model, data)
         return data
 
@@ -78,13 +98,18 @@ class World:
             data.qvel[self.velocities] = observation.joint_velocities
         if self.floating and observation.base_pose is not None:
             data.qpos[:7] = observation.base_pose
+        if self.drives and (pose := observation.base_pose) is not None:
+            data.qpos[:3] = *pose[:2], heading(pose[3:])
         if self.floating and observation.base_velocity is not None:
             # MuJoCo keeps a free body's linear velocity in the world's axes, and spin in its own.
             data.qvel[:3] = rotation_matrix(data.qpos[3:7]) @ observation.base_velocity[:3]
             data.qvel[3:6] = observation.base_velocity[3:]
 
     def base_velocity(self, data: mujoco.MjData) -> Floats:
-        """A floating base's twist along its own axes."""
+        """A moving base's twist along its own axes."""
+        if self.drives:
+            along = np.array([*data.qvel[:2], 0]) @ data.xmat[BASE].reshape(3, 3)
+            return np.array([*along, 0, 0, data.qvel[2]])
         return np.concatenate([data.qvel[:3] @ rotation_matrix(data.qpos[3:7]), data.qvel[3:6]])
 
     def end_effector_pose(self, data: mujoco.MjData, name: str) -> Floats:
@@ -92,6 +117,11 @@ class World:
         pose[:3] = data.site_xpos[site]
         mujoco.mju_mat2Quat(pose[3:], data.site_xmat[site])
         return pose
+
+
+def object_name(name: str) -> str:
+    """What the model calls a scene object's body, main shape and joint."""
+    return f"scene/object/{name}"
 
 
 def _check_robot(spec: mujoco.MjSpec, embodiment: Embodiment) -> None:
@@ -122,6 +152,17 @@ def _add_servos(spec: mujoco.MjSpec, embodiment: Embodiment) -> None:
         servo.forcelimited = mujoco.mjtLimited.mjLIMITED_TRUE
 
 
+def _add_drives(spec: mujoco.MjSpec) -> None:
+    """An omnidirectional base, as three joints in the floor's plane."""
+    plain, base = mujoco.MjSpec().default, spec.bodies[BASE]
+    for name, axis in _DRIVES.items():
+        kind = _OBJECT_JOINTS["hinge" if name == "yaw" else "slide"]
+        base.add_joint(plain, name=f"drive/{name}", type=kind, axis=axis)
+        motor = spec.add_actuator(plain, name=f"drive/{name}", target=f"drive/{name}")
+        motor.trntype = mujoco.mjtTrn.mjTRN_JOINT
+        motor.set_to_velocity(kv=_DRIVE_GAIN)
+
+
 def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
     """Built apart and attached, so that the robot's defaults and units do not apply to it."""
     room = mujoco.MjSpec()
@@ -132,27 +173,35 @@ def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
         if scene.floor.friction:
             floor.friction[0], floor.priority = scene.floor.friction, _OVERRULING
     for name, solid in scene.fixtures.items():
-        _add_solid(
-            room.worldbody, solid, f"fixture/{name}", pos=solid.pose[:3], quat=solid.pose[3:]
-        )
+        _add_solid(room.worldbody, solid, f"fixture/{name}", solid.pose)
     for name, thing in scene.objects.items():
         _add_object(room, f"object/{name}", thing)
     room.option = spec.option
     spec.attach(room, prefix="scene/", frame=spec.worldbody.add_frame())
 
 
-def _add_solid(body: mujoco.MjsBody, solid: Solid, name: str, **more: object) -> None:
+def _add_solid(body: mujoco.MjsBody, solid: Solid, name: str, pose: Floats) -> mujoco.MjsGeom:
     half = np.zeros(3)
     half[: len(solid.size)] = np.array(solid.size) / 2
-    shape, rgba = _SHAPES[solid.shape], [*solid.colour, 1]
-    body.add_geom(name=name, type=shape, size=half, rgba=rgba, **_TOUCHES_EVERYTHING, **more)
+    geom = body.add_geom(name=name, type=_SHAPES[solid.shape], size=half, **_TOUCHES_EVERYTHING)
+    geom.pos, geom.quat, geom.rgba, geom.mass = pose[:3], pose[3:], [*solid.colour, 1], 0
+    return geom
 
 
 def _add_object(room: mujoco.MjSpec, name: str, thing: SceneObject) -> None:
     body = room.worldbody.add_body(name=name, pos=thing.pose[:3], quat=thing.pose[3:])
-    _add_solid(body, thing, name, mass=thing.mass)
+    geom = _add_solid(body, thing, name, origin())
+    geom.mass = thing.mass
+    if thing.shape != "box":
+        geom.condim, geom.friction[2] = 6, _ROLLING_FRICTION
+    for index, part in enumerate((*thing.parts, *thing.markings)):
+        geom = _add_solid(body, part, f"part/{index}/{name}", part.pose)
+        if index >= len(thing.parts):
+            geom.contype = geom.conaffinity = 0
     if joint := thing.joint:
         kind, travel = _OBJECT_JOINTS[joint.kind], [0, joint.travel]
-        body.add_joint(name=name, type=kind, axis=joint.axis, pos=joint.anchor, range=travel)
+        moving = body.add_joint(name=name, type=kind, axis=joint.axis, pos=joint.anchor)
+        moving.range = travel
+        moving.frictionloss = thing.mass * (2.0 if joint.kind == "slide" else 0.02)
     else:
         body.add_freejoint()

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 import mujoco
 import numpy as np
@@ -17,11 +18,16 @@ from motorium.core import (
 )
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
+from motorium.core.geometry import heading as heading_of
 from motorium.core.geometry import yaw_quaternion
 from motorium.core.physics.legs import BASE
-from motorium.core.physics.world import FLOOR, World
+from motorium.core.physics.world import FLOOR, World, object_name
+from motorium.hardware.sim.cameras import Cameras
+from motorium.hardware.sim.look import Look
 
 MAX_TIMESTEP = 0.002
+MAX_ARM_TIMESTEP = 0.005
+"""Without footfalls to resolve, a model may ask for longer steps."""
 SETTLING_TIME = 0.4
 """Seconds of physics before time zero, in which the robot comes to rest on its servos."""
 START_JITTER = 0.02
@@ -34,22 +40,32 @@ _DIVERGED = [mujoco.mjtWarning.mjWARN_BADQACC.value, mujoco.mjtWarning.mjWARN_BA
 class SimRobot:
     """Runs in lock-step, or on the clock if `setup.realtime` is set."""
 
-    def __init__(self, embodiment: Embodiment, setup: RobotSetup | None = None) -> None:
+    def __init__(
+        self, embodiment: Embodiment, setup: RobotSetup | None = None, look: Look | None = None
+    ) -> None:
         setup = setup or RobotSetup()
         self.embodiment = embodiment
-        self.scene = setup.scene or Scene()
         self.lockstep = not setup.realtime
-        self.world = World(embodiment, self.scene)
-        self.model, self.data = self.world.model, self.world.at_home()
         self._seed, self._joints = setup.seed, JointArrays(embodiment.joints)
-        option, period = self.model.opt, embodiment.control_period
-        self._substeps = math.ceil(period / min(option.timestep, MAX_TIMESTEP) - 1e-9)
+        self._cameras = Cameras(embodiment.cameras)
+        self.stage(setup.scene or Scene(), look)
+
+    def stage(self, scene: Scene, look: Look | None = None) -> None:
+        """Move to other surroundings. Call `place` next."""
+        self.scene, self.look = scene, look or Look()
+        self.world = World(self.embodiment, scene, self.look.apply)
+        self.model, self.data = self.world.model, self.world.at_home()
+        option, period = self.model.opt, self.embodiment.control_period
+        longest = MAX_TIMESTEP if self.world.floating else MAX_ARM_TIMESTEP
+        self._substeps = math.ceil(period / min(option.timestep, longest) - 1e-9)
         option.timestep = period / self._substeps
         if option.integrator in (
             mujoco.mjtIntegrator.mjINT_EULER,
             mujoco.mjtIntegrator.mjINT_RK4,
         ):  # These cannot take the servos' damping.
             option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+        if scene.objects:  # Things at rest cost nothing until they are touched.
+            option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
         self._ticks = 0
         self._clock_zero: float | None = None
         self._by_torque = False
@@ -60,7 +76,8 @@ class SimRobot:
         return self._ticks / (self._substeps * self.embodiment.control_rate)
 
     def connect(self) -> None:
-        self.place(np.random.default_rng(self._seed))
+        start = next(iter(self.scene.stations.values()), self.embodiment.home_base_pose)
+        self.place(np.random.default_rng(self._seed), (start[0], start[1]), heading_of(start[3:]))
 
     def place(
         self,
@@ -68,36 +85,57 @@ class SimRobot:
         location: tuple[float, float] = (0.0, 0.0),
         heading: float = 0.0,
         jitter: float = START_JITTER,
+        posture: Floats | None = None,
+        prepare: Callable[[], None] = lambda: None,
     ) -> None:
-        """Start again at time zero, at rest near the home pose."""
+        """Start again at time zero, at rest near a posture, by default the home pose.
+
+        `prepare` may change the state before it settles.
+        """
         self.stop()
         self.data = data = self.world.at_home()
-        start = self.embodiment.home + random.uniform(-jitter, jitter, len(self.embodiment.home))
+        start = self.embodiment.home if posture is None else posture
+        start = start + random.uniform(-jitter, jitter, len(start))
         start = start.clip(self._joints.lower, self._joints.upper)
         data.qpos[self.world.positions] = data.ctrl[self.world.servos] = start
         if self.world.floating:
             data.qpos[:2], data.qpos[3:7] = location, yaw_quaternion(heading)
+        if self.world.drives:
+            data.qpos[:3] = *location, heading
         self._check_room()
+        prepare()
         self._advance(round(SETTLING_TIME / self.model.opt.timestep))
         self._ticks, self._clock_zero = 0, None
 
     def observe(self) -> Observation:
+        observation = self.glance()
+        if not self.embodiment.cameras:
+            return observation
+        frames = self._cameras.take(self.model, self.data, observation.time)
+        return observation.model_copy(update={"cameras": frames})
+
+    def glance(self) -> Observation:
         self._catch_up()
         world, data = self.world, self.data
         mujoco.mj_kinematics(self.model, data)
-        things = {name: data.body(f"scene/object/{name}") for name in self.scene.objects}
+        things = {name: data.body(object_name(name)) for name in self.scene.objects}
         opened = {
-            name: float(np.clip(data.joint(f"scene/object/{name}").qpos[0] / joint.travel, 0, 1))
+            name: _fraction(data.joint(object_name(name)).qpos[0], 0, joint.travel)
             for name, thing in self.scene.objects.items()
             if (joint := thing.joint)
         }
-        return Observation(
+        grippers = {
+            name: _fraction(data.actuator_length[servo], *self.model.actuator_ctrlrange[servo])
+            for name, servo in world.grippers.items()
+        }
+        return Observation.model_construct(  # Validating would cost more than the physics.
             time=self.time,
             joint_positions=data.qpos[world.positions],
             joint_velocities=data.qvel[world.velocities],
             joint_efforts=data.qfrc_actuator[world.velocities],
+            grippers=grippers or None,
             base_pose=np.concatenate([data.xpos[BASE], data.xquat[BASE]]),
-            base_velocity=world.base_velocity(data) if world.floating else None,
+            base_velocity=world.base_velocity(data) if world.floating or world.drives else None,
             end_effectors={n: world.end_effector_pose(data, n) for n in world.sites} or None,
             objects={n: np.concatenate([b.xpos, b.xquat]) for n, b in things.items()} or None,
             object_joints=opened or None,
@@ -106,10 +144,20 @@ class SimRobot:
     def apply(self, action: Action) -> None:
         self._catch_up()
         self._command(action.values[0], by_torque=action.space == "joint_torque")
+        for name, opening in (action.grippers or {}).items():
+            self.grip(name, opening[0])
+        self._drive(np.zeros(6) if action.base_velocity is None else action.base_velocity[0])
         if self.lockstep:
             self._advance(self._substeps)
 
+    def grip(self, gripper: str, opening: float) -> None:
+        """Tell a gripper how far to open."""
+        servo = self.world.grippers[gripper]
+        shut, wide = self.model.actuator_ctrlrange[servo]
+        self.data.ctrl[servo] = shut + opening * (wide - shut)
+
     def stop(self) -> None:
+        self._drive(np.zeros(6))
         if self._by_torque:
             self._command(self.data.qpos[self.world.positions], by_torque=False)
 
@@ -145,6 +193,11 @@ class SimRobot:
             self._by_torque = by_torque
         self.data.ctrl[servos] = values
 
+    def _drive(self, twist: Floats) -> None:
+        if self.world.drives:
+            along = self.data.xmat[BASE].reshape(3, 3) @ twist[:3]
+            self.data.ctrl[self.world.drives] = *along[:2], twist[5]
+
     def _catch_up(self) -> None:
         """On the clock, simulate the time that has passed under the last command."""
         if self.lockstep:
@@ -164,3 +217,7 @@ class SimRobot:
                 f"The simulation of {self.embodiment.name} blew up, so it stopped. Check the "
                 "model's masses and gains, and that nothing in the scene overlaps it."
             )
+
+
+def _fraction(value: float, low: float, high: float) -> float:
+    return min(max(float((value - low) / (high - low)), 0.0), 1.0)

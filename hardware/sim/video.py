@@ -1,8 +1,6 @@
 """Films a simulation. States are kept as it runs and drawn afterwards, so it is never slowed."""
 
-import importlib
-import os
-import sys
+import math
 from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
@@ -11,43 +9,26 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from motorium.core import InvalidInput, Unavailable
+from motorium.core import InvalidInput
 from motorium.core.fields import Floats
 from motorium.core.geometry import heading
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.world import FLOOR, World
+from motorium.hardware.sim.look import Look
+from motorium.hardware.sim.opengl import gl_context
 from motorium.hardware.sim.robot import SimRobot
 
 FRAME_RATE = 25
 SUFFIXES = (".mp4", ".mov", ".mkv")
+_ARM_DISTANCE = 2.6
+"""In lengths from the arm's first joint to its tool."""
 _CAMERA_EASING = 0.12
 """The part of the way to the robot that the camera moves each frame."""
-_SCENERY = ("scene/fixture/", "scene/object/")
+_FIXTURES, _OBJECTS = "scene/fixture/", "scene/object/"
 _EVERYTHING = mujoco.mjtCatBit.mjCAT_ALL
 _FONT, _CORNER = mujoco.mjtFont.mjFONT_NORMAL, mujoco.mjtGridPos.mjGRID_BOTTOMLEFT
 
 Pixels = NDArray[np.uint8]
-
-
-def gl_context(width: int, height: int) -> "mujoco.GLContext":
-    """Chosen here and not at import, so that nothing but pictures needs OpenGL."""
-    usual = {"linux": ["egl", "osmesa"], "darwin": ["cgl"]}.get(sys.platform, ["glfw"])
-    chosen = os.environ.get("MUJOCO_GL")
-    for backend in [chosen] if chosen else usual:
-        try:
-            context = importlib.import_module(f"mujoco.{backend}").GLContext(width, height)
-            context.make_current()
-        except Exception as error:  # Each backend has its own ways to fail.
-            reason = f"{backend}: {error}"
-            os.environ.pop("PYOPENGL_PLATFORM", None)
-            for module in [name for name in sys.modules if name.partition(".")[0] == "OpenGL"]:
-                del sys.modules[module]  # PyOpenGL binds to one backend when first imported.
-        else:
-            return context
-    raise Unavailable(
-        f"A video needs OpenGL, which did not start ({reason}). On Debian or Ubuntu, run "
-        "`sudo apt-get install libegl1 libgl1 libopengl0 libgl1-mesa-dri`."
-    )
 
 
 def _span(robot: SimRobot) -> float:
@@ -58,7 +39,7 @@ def _span(robot: SimRobot) -> float:
     return 2 * (centres + model.geom_rbound[own]).max(initial=0.1)
 
 
-def _dress(spec: mujoco.MjSpec, size: float, width: int, height: int) -> None:
+def _dress(spec: mujoco.MjSpec, look: Look, size: float, width: int, height: int) -> None:
     """A sky, a floor with half-metre tiles, and a sun that follows the robot."""
     kind, pattern = mujoco.mjtTexture, mujoco.mjtBuiltin
     sky = spec.add_texture(name="film/sky", type=kind.mjTEXTURE_SKYBOX, width=32, height=192)
@@ -71,6 +52,7 @@ def _dress(spec: mujoco.MjSpec, size: float, width: int, height: int) -> None:
         material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = tiles.name
         material.reflectance = material.specular = 0.0
         floor.material = material.name
+    look.cover(spec)
     # A directional light's shadow leaves specks on the floor under Mesa; a wide spot's does not.
     sun = spec.bodies[BASE].add_light(pos=[0, 0, 8 * size], dir=[0, 0, -1], cutoff=85, exponent=0)
     sun.mode = mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM
@@ -86,16 +68,51 @@ def _dress(spec: mujoco.MjSpec, size: float, width: int, height: int) -> None:
 
 
 def _see_through(
-    model: mujoco.MjModel, data: mujoco.MjData, scene: mujoco.MjvScene, subject: Floats
+    model: mujoco.MjModel,
+    data: mujoco.MjData,
+    scene: mujoco.MjvScene,
+    subject: Floats,
+    scenery: tuple[str, ...],
 ) -> None:
     """Fade the scenery that stands between the camera and the robot, or holds the camera."""
     eye = (scene.camera[0].pos + scene.camera[1].pos).astype(float) / 2
     for shown in scene.geoms[: scene.ngeom]:
         geom = shown.objid
-        if shown.objtype == mujoco.mjtObj.mjOBJ_GEOM and model.geom(geom).name.startswith(_SCENERY):
+        if shown.objtype == mujoco.mjtObj.mjOBJ_GEOM and model.geom(geom).name.startswith(scenery):
             place = data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom]
             if 0 <= mujoco.mju_rayGeom(*place, subject, eye - subject, model.geom_type[geom]) < 1:
                 shown.rgba[3], shown.transparent = 0.25, True
+
+
+class _BodyView:
+    """From ahead and to one side of where the robot first faces."""
+
+    fades = (_FIXTURES, _OBJECTS)
+
+    def __init__(self, size: float, camera: mujoco.MjvCamera) -> None:
+        self._camera, camera.distance, camera.elevation = camera, 2.1 * size, -14
+
+    def follow(self, data: mujoco.MjData, easing: float) -> None:
+        if easing == 1:
+            self._camera.azimuth = np.degrees(heading(data.xquat[BASE])) + 125
+        self._camera.lookat += easing * (data.subtree_com[BASE] - self._camera.lookat)
+
+
+class _ArmView:
+    """From an arm's right, at what it is working on."""
+
+    fades = (_FIXTURES,)
+
+    def __init__(self, robot: SimRobot, camera: mujoco.MjvCamera) -> None:
+        self._tool, home = robot.world.sites["tool"], robot.world.at_home()
+        shoulder = home.joint(robot.embodiment.joint_names[0]).xanchor
+        reach = max(math.dist(shoulder, home.site_xpos[self._tool]), 0.2)
+        self._camera, camera.distance, camera.elevation = camera, _ARM_DISTANCE * reach, -24
+
+    def follow(self, data: mujoco.MjData, easing: float) -> None:
+        camera, facing = self._camera, np.degrees(heading(data.xquat[BASE]))
+        camera.azimuth += easing * math.remainder(facing + 52 - camera.azimuth, 360)
+        camera.lookat += easing * (data.site_xpos[self._tool] - camera.lookat)
 
 
 class Film:
@@ -115,11 +132,14 @@ class Film:
         """Draw what was captured."""
         robot, (width, height) = self._robot, self._size
         size = _span(robot)
-        model = World(robot.embodiment, robot.scene, lambda s: _dress(s, size, width, height)).model
+        model = World(
+            robot.embodiment, robot.scene, lambda s: _dress(s, robot.look, size, width, height)
+        ).model
         data, options, camera = mujoco.MjData(model), mujoco.MjvOption(), mujoco.MjvCamera()
         options.sitegroup[:] = 0
         scene, viewport = mujoco.MjvScene(model, 5000), mujoco.MjrRect(0, 0, width, height)
-        camera.distance, camera.elevation = 2.1 * size, -14
+        arm = "tool" in robot.world.sites and not robot.world.floating
+        aim = _ArmView(robot, camera) if arm else _BodyView(size, camera)
         self._context.make_current()
         renderer = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_150)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, renderer)
@@ -127,12 +147,9 @@ class Film:
             for index, (qpos, caption) in enumerate(self.shots):
                 data.qpos = qpos
                 mujoco.mj_fwdKinematics(model, data)
-                if index == 0:
-                    camera.azimuth = np.degrees(heading(data.xquat[BASE])) + 125
-                easing = _CAMERA_EASING if index else 1
-                camera.lookat += easing * (data.subtree_com[BASE] - camera.lookat)
+                aim.follow(data, _CAMERA_EASING if index else 1)
                 mujoco.mjv_updateScene(model, data, options, None, camera, _EVERYTHING, scene)
-                _see_through(model, data, scene, camera.lookat)
+                _see_through(model, data, scene, camera.lookat, aim.fades)
                 mujoco.mjr_render(viewport, scene, renderer)
                 if caption:
                     mujoco.mjr_overlay(_FONT, _CORNER, viewport, caption, "", renderer)

@@ -32,6 +32,9 @@ from motorium.services.client.messages import SessionInfo, SessionRequest
 MAX_SESSIONS = 256
 IDLE_SECONDS = 600.0
 
+Turn = tuple[str, bytes, wire.Encoding, wire.Encoding]
+"""A session's id, its observation, and the encodings of that and of the reply."""
+
 
 @dataclass
 class _Hosted:
@@ -40,6 +43,13 @@ class _Hosted:
     info: SessionInfo
     limits: tuple[Converter, Safety] | None
     used: float = field(default_factory=time.monotonic)
+
+    def reply(self, action: Action, observation: Observation, wanted: wire.Encoding) -> bytes:
+        if self.limits:
+            converter, safety = self.limits
+            action = converter.convert(action, observation, safety.held(observation))
+            action = safety.limit(action, observation)
+        return wire.encode(action, wanted)
 
 
 class ModelHost:
@@ -109,16 +119,41 @@ class ModelHost:
         self._sessions[info.id] = _Hosted(session, robot, info, limits)
         return self.describe(info.id)
 
+    def batches(self) -> bool:
+        """Whether the policy answers several sessions quicker together than in turn."""
+        method = getattr(type(self._policy), "act_together", Policy.act_together)
+        return method is not Policy.act_together
+
     def act(self, key: str, body: bytes, given: wire.Encoding, wanted: wire.Encoding) -> bytes:
-        hosted = self._find(key)
-        observation = wire.decode(Observation, body, given)
+        hosted, observation, shown = self._read(key, body, given)
+        return hosted.reply(hosted.session.act(shown), observation, wanted)
+
+    def act_together(self, turns: Sequence[Turn]) -> list[bytes | MotoriumError]:
+        """`act` for several sessions, each once. A fault in one is that one's result."""
+        results: dict[int, bytes | MotoriumError] = {}
+        read = {}
+        for index, (key, body, given, _) in enumerate(turns):
+            try:
+                read[index] = self._read(key, body, given)
+            except MotoriumError as error:
+                results[index] = error
+        actions = self._policy.act_together([(h.session, shown) for h, _, shown in read.values()])
+        for (index, (hosted, observation, _)), action in zip(read.items(), actions, strict=True):
+            try:
+                if isinstance(action, MotoriumError):
+                    raise action
+                results[index] = hosted.reply(action, observation, turns[index][3])
+            except MotoriumError as error:
+                results[index] = error
+        return [results[index] for index in range(len(turns))]
+
+    def _read(
+        self, key: str, body: bytes, given: wire.Encoding
+    ) -> tuple[_Hosted, Observation, Observation]:
+        """The session, the observation, and the part of it that the policy may see."""
+        hosted, observation = self._find(key), wire.decode(Observation, body, given)
         observation.check_fits(hosted.robot)
-        action: Action = hosted.session.act(self._policy.needs.select(observation))
-        if hosted.limits:
-            converter, safety = hosted.limits
-            action = converter.convert(action, observation, safety.held(observation))
-            action = safety.limit(action, observation)
-        return wire.encode(action, wanted)
+        return hosted, observation, self._policy.needs.select(observation)
 
     def instruct(self, key: str, instruction: str) -> SessionInfo:
         session = self._find(key).session

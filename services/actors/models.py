@@ -10,7 +10,9 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from motorium.core import MotoriumError, Needs, NotFound, Unavailable
-from motorium.services.actors.host import ModelHost, unknown_session
+from motorium.services.actors.host import ModelHost, Turn, unknown_session
+
+MAX_BATCH = 16
 
 _logger = logging.getLogger(__name__)
 
@@ -23,6 +25,9 @@ class Model:
         self.needs: Needs | None = None
         """Known once the model has loaded."""
         self.failure: MotoriumError | None = None
+        self._batches = False
+        self._waiting: list[tuple[Turn, asyncio.Future[bytes]]] = []
+        self._serving: asyncio.Task[None] | None = None
         host: Any = ray.remote(num_cpus=1, max_restarts=-1, max_task_retries=0)(ModelHost)
         self._actor = host.remote(name, list(overrides), str(Path.home()))
 
@@ -41,10 +46,39 @@ class Model:
                 f"{self.name} stopped and is restarting. Its sessions are lost; open new ones."
             ) from None
 
+    async def act(self, turn: Turn) -> bytes:
+        """Turns that arrive while the actor is busy go to it together. A lone one never waits."""
+        if not self._batches:
+            return await self.call("act", *turn)
+        reply = asyncio.get_running_loop().create_future()
+        self._waiting.append((turn, reply))
+        self._serving = self._serving or asyncio.create_task(self._serve())
+        return await reply
+
+    async def _serve(self) -> None:
+        while self._waiting:
+            firsts = {item[0][0]: item for item in reversed(self._waiting)}
+            batch = [item for item in self._waiting if firsts[item[0][0]] is item][:MAX_BATCH]
+            for item in batch:
+                self._waiting.remove(item)
+            try:
+                results = await self.call("act_together", [turn for turn, _ in batch])
+            except Exception as error:
+                results = [error] * len(batch)
+            for (_, reply), result in zip(batch, results, strict=True):
+                if reply.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    reply.set_exception(result)
+                else:
+                    reply.set_result(result)
+        self._serving = None
+
     async def load(self) -> Needs:
         """Wait until the model has loaded, or raise the reason that it cannot."""
         try:
             needs: Needs = self.needs or await self.call("needs")
+            self._batches = self._batches if self.needs else await self.call("batches")
         except MotoriumError as error:
             self.failure = error
             raise

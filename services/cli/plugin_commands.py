@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import typer
 from typer.core import TyperGroup
 
-from motorium.services.cli.shared import ROBOT_HELP, Json, text_or_file
+from motorium.services.cli.shared import ROBOT_HELP, Json, progress, text_or_file
 
 
 class WithPluginCommands(TyperGroup):
@@ -46,12 +46,16 @@ class _PluginGroup(TyperGroup):
 
 
 def _wrap(function: Callable[..., Any]) -> Callable[..., None]:
+    from motorium.core.commands import ProgressBar
+
     hints = get_type_hints(function, include_extras=True)
+    bars = {name: progress for name, hint in hints.items() if hint == ProgressBar}
     originals = inspect.signature(function).parameters.values()
-    adapted = {p.name: _adapt(p, hints[p.name]) for p in originals}
+    adapted = {p.name: _adapt(p, hints[p.name]) for p in originals if p.name not in bars}
 
     def command(as_json: bool, **given: Any) -> None:
-        result = function(**{name: adapted[name][1](value) for name, value in given.items()})
+        arguments = {name: adapted[name][1](value) for name, value in given.items()}
+        result = function(**arguments, **bars)
         print(result.model_dump_json(exclude_none=True) if as_json else result)
 
     as_json = inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False)
@@ -66,7 +70,7 @@ def _wrap(function: Callable[..., Any]) -> Callable[..., None]:
 def _adapt(parameter: inspect.Parameter, hint: Any) -> tuple[inspect.Parameter, Callable[..., Any]]:
     """The parameter as typer wants it, and what turns its value into the function's argument."""
     from motorium.core import Embodiment
-    from motorium.core.commands import DefaultRobot, Help, TextOrFile
+    from motorium.core.commands import DefaultRobot, Flag, Help, TextOrFile
     from motorium.services.catalogue import open_robot
 
     kind, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
@@ -76,5 +80,7 @@ def _adapt(parameter: inspect.Parameter, hint: Any) -> tuple[inspect.Parameter, 
     if kind is Embodiment:
         kind, text = str, f"{ROBOT_HELP} {text}"
         convert = lambda name: open_robot(name).embodiment  # noqa: E731
-    role = typer.Option if parameter.kind is parameter.KEYWORD_ONLY else typer.Argument
-    return parameter.replace(annotation=Annotated[kind, role(help=text)], default=default), convert
+    flags = [mark.name for mark in marks if isinstance(mark, Flag)]
+    is_option = parameter.kind is parameter.KEYWORD_ONLY
+    role = typer.Option(*flags, help=text) if is_option else typer.Argument(help=text)
+    return parameter.replace(annotation=Annotated[kind, role], default=default), convert

@@ -24,9 +24,11 @@ def run(
         str, typer.Argument(metavar="INSTRUCTION", help="What to do; @FILE reads it from a file.")
     ],
     overrides: Overrides = None,
-    robot: Annotated[str, typer.Option(metavar="NAME", help=ROBOT_HELP)] = "sim/quadruped",
+    robot: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"{ROBOT_HELP} By default, one that fits.")
+    ] = None,
     scene: Annotated[
-        str | None, typer.Option(metavar="NAME", help="`floor`, or a scene's YAML file.")
+        str | None, typer.Option(metavar="NAME", help="`floor`, `kitchen`, or a scene's YAML file.")
     ] = None,
     seconds: Annotated[
         float | None,
@@ -44,6 +46,9 @@ def run(
         bool, typer.Option("--realtime", help="Simulate on the clock, not waiting for the policy.")
     ] = False,
     video: Annotated[Path | None, typer.Option(metavar="FILE", help="Film the run.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Add the run to a LeRobot dataset.")
+    ] = None,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a JSON line per control step.")
     ] = None,
@@ -62,21 +67,22 @@ def run(
             "use --option. Put an instruction of several words in quotes."
         )
     goal, options = text_or_file(instruction), _parse_options(option or [])
-    surroundings = catalogue.find_scene(scene) if scene else None
-    setup = RobotSetup(scene=surroundings, seed=seed, realtime=realtime)
+    setup = RobotSetup(seed=seed, realtime=realtime)
     with ExitStack() as stack:
         with progress(f"Loading {policy}"):
-            body = stack.enter_context(closing(catalogue.open_robot(robot, setup)))
             if server:
                 from motorium.services.client import Client
 
                 method: Any = stack.enter_context(Client(server)).policy(policy)
             else:
                 method = load_policy(policy, overrides or ())
+            robot = robot if robot is not None else catalogue.default_robot(method.needs)
+            body = stack.enter_context(closing(catalogue.open_in_scene(robot, scene, goal, setup)))
             catalogue.require_fit(policy, method.needs, body.embodiment)
             assignment = Assignment(body.embodiment, goal, body.scene, seed, options)
             session = stack.enter_context(closing(open_session(policy, method, assignment)))
-        summary = Run(body, session, method.needs, progress).play(seconds, video, trace)
+        episode = (record, goal) if record else None
+        summary = Run(body, session, method.needs, progress).play(seconds, video, trace, episode)
     print(summary.model_dump_json(exclude_none=True) if as_json else summary)
 
 

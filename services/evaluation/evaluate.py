@@ -120,3 +120,5 @@ def _play(evaluation: Evaluation, episode: Episode, robot: Robot, seed: int) -> 
                 loop.instruct(corrections[step])
             loop.step()
             episode.watch()
+            if getattr(episode, "over", False):
+                break

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import uvicorn
 
 from motorium.core import InvalidInput, Unavailable
-from motorium.services.actors.private_ray import private_ray
+from motorium.core.private_ray import private_ray
 from motorium.services.client.messages import MAX_BODY_BYTES
 from motorium.services.gateway.local_only import is_loopback
 

@@ -57,7 +57,7 @@ def session_routes(models: Models) -> APIRouter:
             given_encoding(request),
             wanted_encoding(request),
         )
-        action = await model.call("act", id, await read_body(request), given, wanted)
+        action = await model.act((id, await read_body(request), given, wanted))
         return Response(action, media_type=wire.MEDIA_TYPES[wanted])
 
     @router.post("/{id}/instruct", **documented(Instruction, SessionInfo))
@@ -89,11 +89,10 @@ def session_routes(models: Models) -> APIRouter:
                 return
             while (frame := await socket.receive())["type"] == "websocket.receive":
                 text = frame.get("text")
-                body, encoding = (
-                    (frame["bytes"], "msgpack") if text is None else (text.encode(), "json")
-                )
+                body = frame["bytes"] if text is None else text.encode()
+                encoding: wire.Encoding = "msgpack" if text is None else "json"
                 try:
-                    action = await models.of_session(id).call("act", id, body, encoding, encoding)
+                    action = await models.of_session(id).act((id, body, encoding, encoding))
                 except MotoriumError as error:
                     await socket.send_text(Problem.of_error(error).model_dump_json())
                 else:

@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import psutil
 
-from motorium.core import Unavailable
+from motorium.core.errors import Unavailable
 
 _BEFORE_IMPORT = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -35,8 +35,11 @@ _OBJECT_STORE_BYTES = 400 << 20
 
 
 @contextmanager
-def private_ray(actors: int) -> Iterator[None]:
-    """Run Ray for the length of the block, and leave no process or file behind."""
+def private_ray(actors: int, quiet: bool = False) -> Iterator[None]:
+    """Run Ray for the length of the block, and leave no process or file behind.
+
+    `quiet` drops what its processes print.
+    """
     if "ray" in sys.modules and any(os.environ.get(k) != v for k, v in _BEFORE_IMPORT.items()):
         raise Unavailable("Ray was imported with its own network settings. Use a new process.")
     os.environ.update(_BEFORE_IMPORT)
@@ -64,6 +67,7 @@ def private_ray(actors: int) -> Iterator[None]:
                         include_dashboard=False,
                         object_store_memory=_OBJECT_STORE_BYTES,
                         logging_level=logging.ERROR,
+                        log_to_driver=not quiet,
                         _temp_dir=folder,
                     ).result()
                 yield

@@ -1,0 +1,55 @@
+"""How a simulated scene looks: its light and its surfaces. No policy is told of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from motorium.core.physics.world import FLOOR
+
+Colour = tuple[float, float, float]
+
+TEXELS = 128
+"""A surface's picture is this many pixels square."""
+_REPEATS_A_METRE = 2.0
+_FLOOR_REACH = 8.0
+
+
+@dataclass(frozen=True)
+class Look:
+    ambient: Colour = (0.5, 0.5, 0.5)
+    sun: Colour = (0.5, 0.5, 0.5)
+    sun_direction: tuple[float, float, float] = (0.3, 0.2, -1.0)
+    surfaces: Mapping[str, NDArray[np.uint8]] = field(default_factory=dict)
+    """A tiling picture for the shapes whose names end with the key."""
+
+    def apply(self, spec: mujoco.MjSpec) -> None:
+        """Light and cover a model, for cameras that must be quick on a CPU."""
+        sun = spec.worldbody.add_light(dir=self.sun_direction, diffuse=self.sun, castshadow=False)
+        sun.type, sun.specular = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, [0.1] * 3
+        sun.ambient = self.ambient
+        visual = spec.visual
+        visual.headlight.active = 0
+        visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 10, 4, 1
+        visual.quality.offsamples = visual.quality.shadowsize = 0
+        spec.stat.extent, visual.map.znear, visual.map.zfar = 1.0, 0.015, 20
+        if floor := spec.geom(FLOOR):  # An endless one is drawn as thousands of tiles.
+            floor.size = [_FLOOR_REACH] * 3
+        self.cover(spec)
+
+    def cover(self, spec: mujoco.MjSpec) -> None:
+        """Put the pictures on the surfaces."""
+        geoms = [geom for geom in spec.geoms if geom.name.startswith("scene/")]
+        for key, pixels in self.surfaces.items():
+            name = f"look/{key}"
+            texture = spec.add_texture(name=name, type=mujoco.mjtTexture.mjTEXTURE_2D)
+            texture.width = texture.height = TEXELS
+            texture.nchannel, texture.data = 3, pixels.tobytes()
+            material = spec.add_material(name=name, texuniform=True, specular=0.1)
+            material.texrepeat = [_REPEATS_A_METRE] * 2
+            material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = name
+            for geom in geoms:
+                if geom.name.endswith(key):
+                    geom.material, geom.rgba = name, [1, 1, 1, 1]
