@@ -18,8 +18,8 @@ def robots(*more):
 
 
 @contextmanager
-def gateway():
-    command = [*MOTORIUM, "serve", "--port", "0", "--model", "l2r"]
+def gateway(model="l2r", *overrides):
+    command = [*MOTORIUM, "serve", "--port", "0", "--model", model, *overrides]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"http://\S+", server.stdout.readline())[0]

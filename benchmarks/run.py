@@ -1,4 +1,4 @@
-"""Reproduces the figures in docs/benchmarks.md. Run it on an otherwise idle machine."""
+"""Reproduces the figures in the docs. Run it on an otherwise idle machine."""
 
 import argparse
 import os
@@ -9,6 +9,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `motorium` command 
 
 import control
 import footprint
+import rt1_speed
+import rt1_success
+import rt1_training
 import serving
 import success
 
@@ -19,6 +22,11 @@ BENCHMARKS = {
     "startup": footprint.startup,
     "memory": footprint.memory,
     "gateway": serving.round_trips,
+    "rt1-success": rt1_success.success_rates,
+    "rt1-full-size": rt1_speed.full_size,
+    "rt1-shipped": rt1_speed.as_shipped,
+    "rt1-bridge": rt1_training.bridge,
+    "rt1-memory": rt1_training.memory,
 }
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from motorium.core import Assignment, open_session
+from motorium.core.data.channels import find_channel_map
 from motorium.core.physics.embody import load_embodiment
-from motorium.services.catalogue import find_scene
+from motorium.services.catalogue import find_scene, open_robot
 
 ROOT = Path(__file__).parents[1]
 
@@ -54,3 +55,20 @@ def test_the_client_example_runs(gateway):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_channel_maps_and_the_dataset_example_work(tmp_path, motorium):
+    for text in blocks("datasets.md", "yaml"):
+        (tmp_path / "channels.yaml").write_text(text)
+        assert find_channel_map(tmp_path).standard().labels[-1] == "mode"
+    motorium("rt1", "collect", "--out", "demos", "--episodes", 1)
+    command = [sys.executable, "-c", *blocks("datasets.md", "python")]
+    assert "(128, 128, 3)" in subprocess.check_output(command, text=True, cwd=tmp_path)
+
+
+def test_every_example_request_is_planned(rt1):
+    table = (ROOT / "docs/saycan.md").read_text().partition("| Fetch")[2].partition("Denials")[0]
+    mobile = open_robot("sim/mobile")
+    for request in re.findall("`(.+?)`", table):
+        session = open_session("rt1", rt1, Assignment(mobile.embodiment, request, mobile.scene))
+        assert "steps" in session.explain(), request

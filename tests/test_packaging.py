@@ -10,4 +10,5 @@ def test_the_wheel_has_one_import_name_and_its_data(tmp_path):
     names = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"motorium"}
     data = ("py.typed", "plugins/l2r/conf/config.yaml", "hardware/sim/models/quadruped.xml")
+    data += ("plugins/rt1/weights/kitchen/model.safetensors", "hardware/sim/models/parts/hand.xml")
     assert {f"motorium/{name}" for name in data} <= names

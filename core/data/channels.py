@@ -78,7 +78,7 @@ class Channel(Record):
 
 
 class ChannelMap(Record):
-    """Without a `mode` channel, the arm and the base move together and nothing ends the task."""
+    """What the numbers of an action mean, in order."""
 
     space: Literal["joint_position", "joint_velocity", "end_effector_delta"]
     rate: Annotated[float, Field(ge=0.1, le=1000)]
@@ -93,6 +93,8 @@ class ChannelMap(Record):
     """Where the data's x, y and z point in that frame."""
     rotation: Literal["vector", "euler"] = "vector"
     """Euler angles turn about the fixed x, then y, then z."""
+    together: bool = Field(default=False, repr=False)
+    """The base moves in the arm's mode too, as it does in a map that has no mode."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -136,14 +138,21 @@ class ChannelMap(Record):
             kept = self.having("joint", *DELTA, "gripper", *DRIVE)
             channels = (*(channel.in_si() for channel in kept), Channel(role="mode"))
         return ChannelMap(
-            space=self.space, rate=self.rate, channels=channels, tool=self.tool, frame=self.frame
+            space=self.space,
+            rate=self.rate,
+            channels=channels,
+            tool=self.tool,
+            frame=self.frame,
+            together=self._together,
         )
 
     def with_mode(self) -> "ChannelMap":
         """The same map with a mode at the end, in place of any that it has."""
         unused = Channel(role="ignore")
         kept = (unused if channel.role == "mode" else channel for channel in self.channels)
-        return self.model_copy(update={"channels": (*kept, Channel(role="mode"))})
+        return self.model_copy(
+            update={"channels": (*kept, Channel(role="mode")), "together": self._together}
+        )
 
     def to_si(self, rows: Floats) -> dict[str, Floats]:
         """Each channel's column by its label, in SI units along Motorium's axes."""
@@ -176,6 +185,8 @@ class ChannelMap(Record):
                     f"{subject} drives the {kind} {missing[0]}, which {robot.name} lacks. "
                     f"Its {kind}s are: {', '.join(present) or 'none'}."
                 )
+        if self._together and robot.base != "wheeled":
+            raise Incompatible(f"{subject} drives a wheeled base, which {robot.name} lacks.")
         left_out = set(robot.joint_names) - set(self.labels)
         if self.space != "end_effector_delta" and left_out and len(robot.end_effectors) == 1:
             raise Incompatible(
@@ -183,8 +194,8 @@ class ChannelMap(Record):
                 f"{robot.name} has. Joint actions do not carry over between arms; tool deltas do."
             )
 
-    def action(self, vector: Floats, observation: Observation, robot: Embodiment) -> Action:
-        """What one vector tells this robot to do."""
+    def action(self, vector: Floats, observation: Observation) -> Action:
+        """What one vector tells a robot to do."""
         columns = self.to_si(vector[None])
         mode = round(columns["mode"][0]) if "mode" in columns else None
         if self.space == "end_effector_delta":
@@ -195,7 +206,7 @@ class ChannelMap(Record):
             values = np.column_stack([columns[name] for name in names])
             values *= self.space == "joint_position" or mode in (None, ARM)
         twist = None
-        if robot.base == "wheeled" and mode in (None, BASE) and self.having(*DRIVE):
+        if mode == BASE or (self._together and mode != TERMINATE):
             x, y, yaw = (self.rate * columns.get(role, [0.0])[0] for role in DRIVE)
             twist = np.array([[x, y, 0, 0, 0, yaw]])
         return Action(
@@ -228,6 +239,10 @@ class ChannelMap(Record):
             tool, base = observation.end_effectors[self.tool], observation.base_pose
             delta = delta @ rotation_matrix(tool[3:]).T @ rotation_matrix(base[3:])
         return delta.reshape(1, 6)
+
+    @property
+    def _together(self) -> bool:
+        return self.together or bool(self.having(*DRIVE) and not self.having("mode"))
 
     @property
     def _turn(self) -> Floats:

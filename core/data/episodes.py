@@ -19,7 +19,7 @@ class Episode:
     name: str
     """Where it is, for messages."""
     instruction: str
-    """Empty if it has none."""
+    """That of its first step. Empty if it has none."""
     columns: Mapping[str, NDArray[Any]]
     """Numbers, one row a step. The actions are `action`."""
     frames: Callable[[str], Iterator[Pixels]]
@@ -33,6 +33,8 @@ class Dataset(Protocol):
     cameras: tuple[str, ...]
     channels: ChannelMap | None
     """Absent if the dataset does not say what its actions mean."""
+    rate: float | None
+    """Steps a second, if the format states it."""
     count: int
     """The episodes that are there."""
     gaps: list[str]

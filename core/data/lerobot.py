@@ -57,6 +57,7 @@ class LeRobotDataset:
         self.root, path = root, root / "meta/info.json"
         self._info = info = validate(_Info, read_json(path), str(path))
         self.channels = find_channel_map(root)
+        self.rate: float | None = info.fps
         self._tasks = read_tasks(root)
         videos = [key for key, feature in info.features.items() if feature.dtype == "video"]
         try:

@@ -45,6 +45,8 @@ class _Info(BaseModel):
 class RldsDataset:
     """The split named `train`, or all of them if there is none."""
 
+    rate: float | None = None
+
     def __init__(self, root: Path, folder: Path) -> None:
         self.root, path = root, folder / "dataset_info.json"
         info = validate(_Info, read_json(path), str(path))

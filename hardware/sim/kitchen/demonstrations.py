@@ -91,7 +91,7 @@ class Teacher:
                 continue
             record = Demonstration((foreign_phrase if foreign else phrase)(task, random))
             pupil = self._pupil(record.instruction) if self._pupil and not impossible else None
-            lesson = _Lesson(task, read, record, random, pupil, self._robot, impossible)
+            lesson = _Lesson(task, read, record, random, pupil, impossible)
             with ControlLoop(self._robot, lesson, _NEEDS) as loop:
                 while not lesson.over:
                     loop.step()
@@ -145,11 +145,10 @@ class _Lesson(Session):
         record: Demonstration,
         random: np.random.Generator,
         pupil: Session | None,
-        robot: Robot,
         impossible: bool,
     ) -> None:
         self._task, self._read, self._record, self._random = task, read, record, random
-        self._pupil, self._body, self._impossible = pupil, robot.embodiment, impossible
+        self._pupil, self._impossible = pupil, impossible
         self._unsteadiness = random.uniform(0.2, 1.0) * np.array([0.012] * 3 + [0.025, 0.025, 0.1])
         self._astray = int(random.integers(2, 6)) if random.random() < 0.15 else 0
         self._ends = 0
@@ -181,7 +180,7 @@ class _Lesson(Session):
             with suppress(MotoriumError):  # Where the pupil gives up, the expert carries on.
                 if not (action := self._pupil.act(observation)).done:
                     return action
-        return CHANNELS.action(self._disturbed(label, state), observation, self._body)
+        return CHANNELS.action(self._disturbed(label, state), observation)
 
     def _disturbed(self, label: Floats, state: State) -> Floats:
         random, done = self._random, label.copy()

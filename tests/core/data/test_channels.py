@@ -23,7 +23,7 @@ def channel_map(channels, space="end_effector_delta", **more):
 def test_units_axes_and_an_inverted_gripper_are_converted():
     inverted = {"role": "gripper", "shut": 1, "open": -1}
     foreign = channel_map([*XYZ, inverted], axes=["-y", "+x", "+z"])
-    action = foreign.action(np.array([1, 2, 3, 0.5]), NOW, installed_embodiment("sim/arm"))
+    action = foreign.action(np.array([1, 2, 3, 0.5]), NOW)
     np.testing.assert_allclose(action.values, [[0.02, -0.01, 0.03, 0, 0, 0]])
     assert (action.grippers["gripper"][0], action.dt) == (0.25, 0.2)
 
@@ -46,16 +46,14 @@ def test_a_step_along_the_tool_becomes_a_step_along_the_base():
     seen = Observation(
         time=0, base_pose=facing_north, end_effectors={"tool": [0, 0, 0, 0, 0, 1, 0]}
     )
-    action = channel_map(XYZ, frame="tool").action(
-        np.array([0, 1, 2.0]), seen, installed_embodiment("sim/arm")
-    )
+    action = channel_map(XYZ, frame="tool").action(np.array([0, 1, 2.0]), seen)
     np.testing.assert_allclose(action.values[0, :3], [0.01, 0, -0.02], atol=1e-12)
 
 
 def test_joints_are_matched_by_name_and_scaled():
     robot = installed_embodiment("sim/arm6")
     joints = [{"name": name, "unit": "deg", "scale": 1.8} for name in reversed(robot.joint_names)]
-    action = channel_map(joints, "joint_position").action(np.arange(6) * 10.0, NOW, robot)
+    action = channel_map(joints, "joint_position").action(np.arange(6) * 10.0, NOW)
     assert action.values[0, action.names.index("shoulder_pan")] == pytest.approx(math.pi / 2)
     with pytest.raises(Incompatible, match="without the joint upper_arm_roll"):
         channel_map(joints, "joint_position").check_fits(installed_embodiment("sim/arm"), "It")
@@ -64,7 +62,7 @@ def test_joints_are_matched_by_name_and_scaled():
 @pytest.mark.parametrize(("mode", "arm", "base"), [(ARM, 1, 0), (BASE, 0, 1), (TERMINATE, 0, 0)])
 def test_the_mode_chooses_what_moves(mode, arm, base):
     vector = np.array([*[0.1] * 10, mode])
-    action = ChannelMap.deltas(4).action(vector, NOW, installed_embodiment("sim/mobile"))
+    action = ChannelMap.deltas(4).action(vector, NOW)
     assert (action.values.any(), action.done) == (arm, mode == TERMINATE)
     assert (
         action.base_velocity.tolist() == [[0.4, 0.4, 0, 0, 0, 0.4]]
@@ -88,3 +86,11 @@ def test_the_mode_chooses_what_moves(mode, arm, base):
 def test_nothing_is_guessed(channels, more, cause):
     with pytest.raises(InvalidInput, match=cause):
         channel_map(channels, **more)
+
+
+def test_data_without_a_mode_still_drives_the_base_after_conversion():
+    standard = channel_map([*XYZ, {"role": "base_x", "unit": "m"}]).standard()
+    action = standard.action(np.array([*[0.1] * 9, ARM]), NOW)
+    assert action.values.any() and action.base_velocity[0, 0] == 0.5
+    with pytest.raises(Incompatible, match="drives a wheeled base"):
+        standard.check_fits(installed_embodiment("sim/arm"), "It")

@@ -20,15 +20,15 @@ NEEDS = Needs(action_space="end_effector_delta")
 
 
 class Script(Session):
-    def __init__(self, vector, robot):
-        self._vector, self._robot = vector, robot
+    def __init__(self, vector):
+        self._vector = vector
 
     def act(self, observation):
-        return ChannelMap.deltas(RATE).action(self._vector(), observation, self._robot.embodiment)
+        return ChannelMap.deltas(RATE).action(self._vector(), observation)
 
 
 def attempt(robot, episode, vector):
-    with ControlLoop(robot, Script(vector, robot), NEEDS) as loop:
+    with ControlLoop(robot, Script(vector), NEEDS) as loop:
         while not episode.over and robot.time < 10:
             loop.step()
             episode.watch()
@@ -91,7 +91,7 @@ def test_an_open_gripper_drops_what_it_holds():
     robot = open_robot("sim/arm")
     episode = kitchen.SEEN.begin("pick", robot, 0)
     assert attempt(robot, episode, expert_for(episode))
-    with ControlLoop(robot, Script(lambda: np.eye(11)[6], robot), NEEDS) as loop:
+    with ControlLoop(robot, Script(lambda: np.eye(11)[6]), NEEDS) as loop:
         for _ in range(30):
             loop.step()
     assert episode.read()[episode.task.thing].foot < 0.05

@@ -1,0 +1,1 @@
+"""RT-1: pictures and an instruction in, discretised actions out."""

@@ -1,0 +1,1 @@
+"""The network. Presets differ only in their `Architecture`."""

@@ -1,0 +1,1 @@
+"""Training: datasets are prepared once, and then sampled at random from disk."""
