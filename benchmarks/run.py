@@ -23,6 +23,7 @@ BENCHMARKS = {
     "memory": footprint.memory,
     "gateway": serving.round_trips,
     "rt1-success": rt1_success.success_rates,
+    "rt1-refusals": rt1_success.refusals,
     "rt1-full-size": rt1_speed.full_size,
     "rt1-shipped": rt1_speed.as_shipped,
     "rt1-bridge": rt1_training.bridge,

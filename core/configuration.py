@@ -1,6 +1,7 @@
 """Builds a plugin from its Hydra configuration. Nothing from the network may come here."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -70,6 +71,7 @@ def compose(folder: Path, overrides: Sequence[str]) -> Any:
                 f"{override!r} is not an override of the form key=value. "
                 "Put an instruction of several words in quotes."
             )
+    overrides = [_quoted_if_text(override) for override in overrides]
     try:
         if (folder / "config.yaml").is_file():
             with hydra.initialize_config_dir(str(folder.absolute()), version_base=None):
@@ -85,3 +87,13 @@ def compose(folder: Path, overrides: Sequence[str]) -> Any:
         reason = str(cause).partition("\n")[0].rstrip(".")
         settings = f" The settings are in {folder / 'config.yaml'}." if folder.is_dir() else ""
         raise InvalidInput(f"Bad configuration: {reason}.{settings}") from None
+
+
+def _quoted_if_text(override: str) -> str:
+    """Hydra wants quotes around commas, apostrophes and accents, and people leave them out."""
+    key, _, value = override.partition("=")
+    if value.startswith(("[", "{", '"', "'", "$")) or re.fullmatch(r"[\w ./+-]*", value, re.ASCII):
+        return override
+    from hydra.core.override_parser.types import Quote, QuotedString
+
+    return f"{key}={QuotedString(value, Quote.double).with_quotes()}"

@@ -83,7 +83,8 @@ def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
 def require_empty(folder: Path) -> None:
     """Refuse to write a set of files where other things are kept."""
     if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-        raise InvalidInput(f"{folder} holds other files. Choose a new or empty folder.")
+        fault = "holds other files" if folder.is_dir() else "is a file"
+        raise InvalidInput(f"{folder} {fault}. Choose a new or empty folder.")
 
 
 @contextmanager

@@ -79,6 +79,8 @@ class LeRobotDataset:
                 self._entries.append(entry)
         self.count = len(self._entries)
         self.gaps = [f"{root} has no videos of {key}." for key in videos if key not in filmed]
+        if not any((root / "meta").glob("tasks.*")):
+            self.gaps.append(f"{root} lacks meta/tasks.parquet or tasks.jsonl, its instructions.")
         if (lost := max(info.total_episodes, len(listed)) - self.count) > 0:
             example = absent[0] if absent else "their index in meta"
             self.gaps.append(f"{root} lacks {lost} of its episodes: {example} is missing.")

@@ -155,13 +155,20 @@ class DatasetWriter:
         self._info = read_json(root / "meta/info.json")
         last = divmod(self._info.get("total_episodes", 0) - 1, _FILES_A_CHUNK)
         if not (root / _EPISODES.format(chunk_index=last[0], file_index=last[1])).exists():
-            raise InvalidInput(f"{root} was written by another program. Record into a new folder.")
-        if self._info["robot_type"] != self._robot or find_channel_map(root) != self._channels:
+            raise InvalidInput(f"{root} lacks files or is another program's. Use a new folder.")
+        if (robot := self._info["robot_type"]) != self._robot:
             raise InvalidInput(
-                f"{root} holds episodes of {self._info['robot_type']} with other actions or of "
-                f"another robot than {self._robot}. Record into a new folder."
+                f"{root} holds episodes of another robot, {robot}. Use a new folder."
             )
+        if find_channel_map(root) != self._channels:
+            raise InvalidInput(f"{root} holds another kind of action. Use a new folder.")
         self._tasks = {text: index for index, text in lerobot.read_tasks(root).items()}
+        if len(self._tasks) < self._info["total_tasks"]:
+            raise InvalidInput(
+                f"{root} lacks its meta/tasks.parquet. Restore it, or use a new folder."
+            )
+        for leftover in root.rglob(".*.partial.*"):  # Of a recording that was killed.
+            leftover.unlink()
         stored = read_json(root / "meta/stats.json")
         self._statistics = {key: Statistics.from_json(value) for key, value in stored.items()}
 

@@ -93,4 +93,4 @@ def read_tensors(path: Path) -> dict[str, torch.Tensor]:
     try:
         return load_file(path)
     except (SafetensorError, OSError) as error:
-        raise InvalidInput(f"{path} is missing or damaged ({error}). Copy it again.") from None
+        raise InvalidInput(f"{path} is missing or damaged ({error}).") from None

@@ -1,5 +1,6 @@
 """A checkpoint at work: what it understands, what it fits, and its next action."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -11,6 +12,14 @@ from motorium.core.language.encoder import pool, text_encoder
 from motorium.plugins.rt1.checkpoint import Checkpoint
 from motorium.plugins.rt1.inference.engine import Engine, Memory
 from motorium.plugins.rt1.model.architecture import MAX_TOKENS
+
+_QUALIFIER = re.compile(
+    r"\b(?:don'?t|not|never|stop|if|unless|without|all|every|both|twice|then"
+    r"|(?:away|far|apart) from|on top of|under|behind|(?:left|right) of)\b"
+)
+"""These change what is asked, and hardly change the sentence vector."""
+_BLANK = 6
+"""Grey levels. JPEG's noise on a plain picture is less."""
 
 
 class Driver:
@@ -28,6 +37,7 @@ class Driver:
         self._subject, self._familiarity = f"The checkpoint {name}", familiarity
         self._meanings = checkpoint.meanings.numpy()
         self.encoder = text_encoder(self.card.architecture.encoder)
+        self._qualifiers = set(_QUALIFIER.findall(" ".join(self.card.instructions).lower()))
         self.channels = self._settle(channels)
 
     def _settle(self, given: ChannelMap | None) -> ChannelMap:
@@ -73,6 +83,12 @@ class Driver:
         words = self.encoder.tokens(instruction)
         if len(words) > MAX_TOKENS:
             raise Refused("RT-1 reads about 25 words, and this instruction is longer. Shorten it.")
+        for word in _QUALIFIER.findall(instruction.lower().replace("\u2019", "'")):
+            if word not in self._qualifiers:
+                raise Refused(
+                    f"RT-1 was not trained on instructions with {word!r}, and would overlook it. "
+                    "Say just what it should do."
+                )
         likeness = self._meanings @ pool(words)
         if likeness.max() < self._familiarity:
             examples = ", ".join(repr(self.card.instructions[i]) for i in np.argsort(-likeness)[:3])
@@ -89,4 +105,9 @@ def pictures_in(observation: Observation, cameras: Sequence[str]) -> list[Pixels
         raise InvalidInput(
             f"The observation lacks the camera {missing[0]}. RT-1 needs {', '.join(cameras)}."
         )
+    for name in cameras:
+        if np.ptp(frames[name].rgb[::4, ::4].reshape(-1, 3), axis=0).max() < _BLANK:
+            raise InvalidInput(
+                f"The camera {name} shows a blank picture, so RT-1 will not act. Check it."
+            )
     return [frames[name].rgb for name in cameras]

@@ -57,6 +57,12 @@ class Errand:
         return [skill.memory for skill in self._candidates.values()] if choosing else []
 
     def act(self, answers: Sequence[Answer], observation: Observation) -> Action:
+        try:
+            return self._act(answers, observation)
+        except Refused as error:
+            raise Refused(f"{error} Steps done: {'; '.join(self._history) or 'none'}.") from None
+
+    def _act(self, answers: Sequence[Answer], observation: Observation) -> Action:
         if isinstance(self._doing, Skill):
             return self._work(self._doing, answers, observation)
         if isinstance(self._doing, Trip):

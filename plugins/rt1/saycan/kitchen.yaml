@@ -52,6 +52,7 @@ examples:
     say:
       - bring me the item
       - bring the item here
+      - bring the item over now, thanks
       - bring the item to the table
       - fetch me an item
       - fetch the item

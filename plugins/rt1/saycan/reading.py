@@ -10,6 +10,7 @@ import numpy as np
 from motorium.core import Refused
 from motorium.core.language.encoder import TextEncoder, Vectors
 from motorium.plugins.rt1.saycan.clauses import DRAWER, ITEM, Clause, Splitter
+from motorium.plugins.rt1.saycan.doubts import doubt
 from motorium.plugins.rt1.saycan.repertoire import GO_TO, Examples, Repertoire
 
 Goal = tuple[tuple[str, tuple[str, ...]], ...]
@@ -19,10 +20,6 @@ MOST_GOALS = 8
 
 _LIKE, _THE_SAME = 0.5, 0.9
 """Likenesses to an example."""
-_UNSURE = re.compile(
-    rf"\b(?:don't|do not|never|not|no|unless|if|every\w*"
-    rf"|(?:all|both)(?: of)?(?: the| my)? {ITEM})\b"
-)
 _NAMES_SOMETHING = re.compile(
     r"\b(?:bring|get|fetch|give|hand|pass|want|like|love|have|need)(?: me| us)?"
     r" (?:an?|the|some|my) "
@@ -34,6 +31,7 @@ class Reader:
     def __init__(self, repertoire: Repertoire, encoder: TextEncoder) -> None:
         self._repertoire, self._encoder, self._splitter = repertoire, encoder, Splitter(repertoire)
         self._examples = [(text, group) for group in repertoire.examples for text in group.say]
+        self._words = set(re.findall(r"\w+", " ".join(text for text, _ in self._examples).lower()))
 
     @cached_property
     def _meanings(self) -> Vectors:
@@ -53,10 +51,10 @@ class Reader:
             if trip := _TRIP.fullmatch(clause.text):
                 goals.append((("", (GO_TO + trip[1],)),))
             elif group and group.routine:
-                if _UNSURE.search(clause.outline) and not _UNSURE.search(text):
+                if reason := doubt(clause, text, group, self._words, stations):
                     raise Refused(
-                        f"{clause.text!r} has a condition, a denial or an open count, which RT-1 "
-                        "cannot follow. Say just what you want."
+                        f"{clause.text!r} {reason}, so RT-1 cannot follow it. "
+                        "Say just what you want."
                     )
                 found = self._goals(clause, group, stations)
                 goals += [] if group.thing and found[0] in goals else found
@@ -69,7 +67,7 @@ class Reader:
                 here = f"The stations here: {', '.join(stations)}." if stations else ""
                 raise Refused(
                     f"{request!r} takes a trip to the {name}. "
-                    + (here or "That needs wheels and a scene with stations, as sim/mobile has.")
+                    + (here or "That needs wheels, and a scene that has `stations`.")
                 )
         return goals
 
@@ -91,16 +89,20 @@ class Reader:
             narrowed = (tuple(thing for thing in things if thing in serving) for things in wanted)
             wanted = tuple(filter(None, narrowed)) or (serving,)
         for name in () if group.thing else stations:
-            if re.search(rf"\b(?:to|on|onto) the {re.escape(name)}\b", clause.text):
+            if re.search(rf"\b(?:to|on|onto) (?:the )?{re.escape(name)}\b", clause.text):
                 station = name
         drawers = (clause.drawer,) if clause.drawer else tuple(repertoire.drawers) or ("",)
         allowed = [name for name in repertoire.members(routine.only) if name not in clause.unwanted]
         goals = []
-        for things in wanted:
+        for things in wanted[: MOST_GOALS + 1]:
             if not (fitting := [thing for thing in things if thing in allowed]):
                 raise Refused(
                     f"RT-1 cannot {group.routine} the {things[0]}. "
                     f"It can for: {', '.join(allowed)}."
+                )
+            if wanted.count(things) > len(fitting):
+                raise Refused(
+                    f"{clause.text!r} asks for more than there are: {', '.join(fitting)}."
                 )
             ways = (
                 (t, routine.variant(t, drawer, station)) for t, drawer in product(fitting, drawers)

@@ -27,12 +27,10 @@ class ByExample:
         self._goals = goals
 
     def scores(self, history: Sequence[str]) -> dict[str, float]:
-        taken, used = tuple(history), {""}
+        taken, used = tuple(history), set[str]()
         for goal in self._goals:
-            ways = [(thing, steps) for thing, steps in goal if not thing or thing not in used]
+            ways = [way for way in goal if way[0] not in used] or list(goal)
             ways = [way for way in ways if way[1][: len(taken)] == taken[: len(way[1])]]
-            if not ways:
-                raise Refused("There are not that many different things of that kind.")
             thing, steps = ways[0]
             if len(taken) < len(steps):
                 return {steps[len(taken)]: 1.0 for _, steps in ways}

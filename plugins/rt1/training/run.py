@@ -1,5 +1,6 @@
 """One training run in its folder: begun, or taken up where it stopped."""
 
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -11,11 +12,12 @@ from filelock import FileLock, Timeout
 
 from motorium.core import InvalidInput
 from motorium.core.commands import ProgressBar
+from motorium.core.data.channels import ChannelMap
 from motorium.core.data.files import read_json, replacing, require_empty
 from motorium.core.fields import Record
-from motorium.plugins.rt1.checkpoint import Checkpoint
+from motorium.plugins.rt1.checkpoint import WEIGHTS, Checkpoint
 from motorium.plugins.rt1.hardware import Processor
-from motorium.plugins.rt1.training.history import PLOT, History, Report
+from motorium.plugins.rt1.training.history import LOG, PLOT, History, Report
 from motorium.plugins.rt1.training.preparation import Preparation
 from motorium.plugins.rt1.training.settings import Settings, read_settings
 from motorium.plugins.rt1.training.sources import Sources
@@ -35,6 +37,7 @@ class Recipe(Record):
     version: int = 1
     datasets: list[tuple[str, int]]
     """Each one's folder and episodes."""
+    channels: list[ChannelMap | None]
     parent: str | None
     settings: dict[str, object]
 
@@ -47,6 +50,7 @@ class Trained(Report):
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
+        use = shlex.quote(f"checkpoint={self.checkpoint}")
         held_out = "There are too few episodes to hold one out."
         if self.action_error is not None:
             held_out = (
@@ -56,7 +60,7 @@ class Trained(Report):
         return (
             f"Trained for {self.steps} steps, and kept the weights of step {self.step}.\n"
             f"{held_out}\nPlot: {self.checkpoint / PLOT}\n"
-            f"Use it with: motorium run rt1 INSTRUCTION checkpoint={self.checkpoint}"
+            f"Use it with: motorium run rt1 INSTRUCTION {use}"
         )
 
 
@@ -83,6 +87,7 @@ def train(
     notes = _tell(sources.notes)
     recipe = Recipe(
         datasets=[(str(dataset.root.resolve()), dataset.count) for dataset in sources.datasets],
+        channels=[dataset.channels for dataset in sources.datasets],
         parent=str(start) if start else None,
         settings=settings.model_dump(mode="json", exclude=_MAY_CHANGE),
     )
@@ -137,10 +142,15 @@ def _claim(out: Path, recipe: Recipe, stack: ExitStack) -> None:
         stack.enter_context(FileLock(out / ".lock", blocking=False))
     except Timeout:
         raise InvalidInput(f"Another run is training in {out}.") from None
-    if not (out / STATE).exists():
+    if not (out / WEIGHTS).exists():
         with replacing(out / RECIPE) as scratch:
             scratch.write_text(recipe.model_dump_json(indent=1), encoding="utf-8")
         return
+    if not (out / STATE).exists() if (out / LOG).exists() else saved_step(out):
+        raise InvalidInput(
+            f"{out} lacks its {STATE} or {LOG}, so its run cannot go on. Build on it with "
+            f"`--from {out}` and a new --out."
+        )
     before, now = read_json(out / RECIPE), recipe.model_dump(mode="json")
     before, now = (item | item.pop("settings", {}) for item in (before, now))
     if changed := [key for key in now if before.get(key) != now[key]]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from motorium.core import InvalidInput
 from motorium.core.configuration import compose
 from motorium.core.fields import Name, Positive, Record
 from motorium.core.wire import validate
@@ -45,6 +46,8 @@ def read_settings(overrides: Sequence[str], model: Architecture | None = None) -
     values = compose(Path(__file__).parent / "conf", overrides)
     if model:
         changed = [item.partition("=")[0].lstrip("+").split(".") for item in overrides]
+        if ["model"] in changed:
+            raise InvalidInput("--from keeps its checkpoint's architecture, so choose no `model`.")
         preset, values["model"] = values["model"], model.model_dump()
         for _, *keys, last in (path for path in changed if path[0] == "model" and path[1:]):
             source, target = preset, values["model"]

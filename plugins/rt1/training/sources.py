@@ -25,6 +25,10 @@ class Sources:
         if settings.mix and len(settings.mix) != len(folders):
             raise InvalidInput(f"mix has {len(settings.mix)} numbers for {len(folders)} datasets.")
         self.datasets = [open_dataset(folder.expanduser()) for folder in folders]
+        if channels and all(dataset.channels for dataset in self.datasets):
+            raise InvalidInput(
+                f"Each dataset has its own {FILE_NAME}, so {channels} would not be used."
+            )
         self.notes = [gap for dataset in self.datasets for gap in dataset.gaps]
         for dataset in self.datasets:
             if not (dataset.count and dataset.cameras):

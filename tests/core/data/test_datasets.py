@@ -85,6 +85,9 @@ def test_a_recording_spoils_nothing(tmp_path):
         pytest.raises(InvalidInput, match="Another"),
     ):
         record(tmp_path / "ours", [2])
+    (tmp_path / "ours/meta/tasks.parquet").unlink()
+    with pytest.raises(InvalidInput, match=r"lacks its meta/tasks\.parquet"):
+        record(tmp_path / "ours", [3])
     assert open_dataset(tmp_path / "ours").count == 1
 
 

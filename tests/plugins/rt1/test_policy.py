@@ -1,9 +1,13 @@
+import base64
+import io
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import numpy as np
 import pytest
+from PIL import Image
 
 from motorium.core import Assignment, Incompatible, InvalidInput, Refused, RobotSetup, open_session
 from motorium.plugins.rt1.checkpoint import SHIPPED
@@ -56,7 +60,16 @@ def test_the_weights_are_small_and_have_a_card():
 
 
 @pytest.mark.parametrize(
-    "instruction", ["make tea", "trot forward", "what time is it?", "asdf", "pick " * 40]
+    "instruction",
+    [
+        "make tea",
+        "trot forward",
+        "what time is it?",
+        "asdf",
+        "move the apple away from the sponge",
+        "pick the apple if it is ripe",
+        "pick " * 40,
+    ],
 )
 def test_a_foreign_instruction_is_refused_and_the_old_one_stands(rt1, instruction):
     session = opened(rt1)
@@ -71,6 +84,25 @@ def test_what_cannot_be_done_here_is_refused_without_moving(rt1, views, instruct
         session = opened(rt1, instruction)
         for _ in range(5):
             assert not session.act(rt1.needs.select(views[0])).values.any()
+
+
+def test_a_dead_camera_moves_nothing(rt1, views):
+    dark = views[0].cameras["wrist"].model_copy(update={"rgb": np.zeros((96, 96, 3), np.uint8)})
+    with pytest.raises(InvalidInput, match="camera wrist shows a blank picture"):
+        opened(rt1).act(views[0].model_copy(update={"cameras": views[0].cameras | {"wrist": dark}}))
+
+
+def test_plain_json_and_jpeg_get_joint_positions_from_the_gateway(views, gateway):
+    def camera(frame):
+        Image.fromarray(frame.rgb).resize((640, 480)).save(file := io.BytesIO(), "JPEG")
+        return {"time": 0, "rgb": base64.b64encode(file.getvalue()).decode()}
+
+    asked = {"policy": "rt1", "robot": "sim/arm", "instruction": "pick apple"}
+    session = httpx.post(f"{gateway}/v1/sessions", json=asked).json()["id"]
+    seen = {"time": 0, "joint_positions": views[0].joint_positions.tolist()}
+    seen["cameras"] = {name: camera(frame) for name, frame in views[0].cameras.items()}
+    action = httpx.post(f"{gateway}/v1/sessions/{session}/act", json=seen).json()
+    assert np.shape(action["values"]) == (5, 7) and action["grippers"]["gripper"][0] > 0.9
 
 
 def test_it_gives_up_in_the_end(views):

@@ -88,6 +88,22 @@ def test_a_killed_run_resumes_to_the_same_weights(demonstrations, tmp_path):
         train([*arguments, "seed=1"], out=tmp_path / "a")
 
 
+def test_a_finished_checkpoint_is_never_spoilt(tmp_path):
+    arguments, out = (
+        [str(lights(tmp_path / "data", episodes=2)), *QUICK, "steps=1"],
+        tmp_path / "run",
+    )
+    train(arguments, out=out)
+    weights, channels = (out / "model.safetensors").read_bytes(), tmp_path / "data/channels.yaml"
+    channels.write_text(channels.read_text().replace("unit: m", "unit: cm"))
+    with pytest.raises(InvalidInput, match="`channels` differs"):
+        train(arguments, out=out)
+    (out / "state.safetensors").unlink()
+    with pytest.raises(InvalidInput, match="cannot go on"):
+        train(arguments, out=out)
+    assert (out / "model.safetensors").read_bytes() == weights
+
+
 def test_two_workers_learn(tmp_path, motorium):
     arguments = [lights(tmp_path / "data"), *QUICK, "batch=16", "steps=80", "save_every=80"]
     result = motorium("rt1", "train", *arguments, "--out", "run", "--workers", 2, "--json")
@@ -148,8 +164,8 @@ def test_a_dataset_without_instructions_is_refused_until_given_one(tmp_path):
     arguments = [str(lights(tmp_path / "data", instructions=[""], episodes=2)), *QUICK, "steps=1"]
     with pytest.raises(InvalidInput, match=r"No episode of .* has an instruction"):
         train(arguments, out=tmp_path / "run")
-    train([*arguments, "instruction=wave"], out=tmp_path / "run")
-    assert Checkpoint.load(tmp_path / "run").card.instructions == ("wave",)
+    train([*arguments, "instruction=wave, then drop Zoë's cup"], out=tmp_path / "run")
+    assert Checkpoint.load(tmp_path / "run").card.instructions == ("wave, then drop Zoë's cup",)
 
 
 @pytest.mark.parametrize(
