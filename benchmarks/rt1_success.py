@@ -12,7 +12,7 @@ from motorium.hardware.sim.suites.kitchen import SEEN
 from motorium.services.catalogue import open_robot
 from motorium.services.evaluation import Evaluation, evaluate
 
-SEED = 2027
+SEED = 2028
 """Not used in training, in tuning or in the tests."""
 RUNS = [
     ("seen", "sim/arm", 300),

@@ -1,10 +1,12 @@
 """One family of exceptions. A message names the cause and the way out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from pydantic import ValidationError
+
+_T = TypeVar("_T")
 
 
 class MotoriumError(Exception):
@@ -73,3 +75,13 @@ class SafetyStop(MotoriumError):
 
     exit_code = 3
     http_status = 409
+
+
+def caught(function: Callable[..., _T], *arguments: object) -> _T | MotoriumError:
+    """The result or the error, for one item of a batch. An error among the arguments passes on."""
+    if faults := [argument for argument in arguments if isinstance(argument, MotoriumError)]:
+        return faults[0]
+    try:
+        return function(*arguments)
+    except MotoriumError as error:
+        return error

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from motorium.core.action import Action, ActionSpace
 from motorium.core.embodiment import BaseKind, Embodiment
-from motorium.core.errors import Incompatible, InvalidInput, MotoriumError, Refused
+from motorium.core.errors import Incompatible, InvalidInput, MotoriumError, Refused, caught
 from motorium.core.fields import Name, Record
 from motorium.core.motion import Motion
 from motorium.core.observation import Observation, Part
@@ -116,13 +116,7 @@ class Policy(Protocol):
         self, turns: Sequence[tuple[Session, Observation]]
     ) -> list[Action | MotoriumError]:
         """Answer several of its sessions, each once. Override it if a batch is quicker."""
-        results: list[Action | MotoriumError] = []
-        for session, observation in turns:
-            try:
-                results.append(session.act(observation))
-            except MotoriumError as error:
-                results.append(error)
-        return results
+        return [caught(session.act, observation) for session, observation in turns]
 
 
 def check_instruction(instruction: str) -> None:

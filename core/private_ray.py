@@ -26,6 +26,8 @@ _BEFORE_IMPORT = {
     # Makes Ray take 127.0.0.1 as its address, on Linux too.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    # Otherwise a call that outlives the block would start another Ray, with the defaults.
+    "RAY_ENABLE_AUTO_CONNECT": "0",
     # Other users of this machine can reach loopback.
     "RAY_AUTH_MODE": "token",
     # Camera frames travel in the call itself, and not through the object store.

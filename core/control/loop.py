@@ -1,12 +1,12 @@
 """The one control loop: observe, ask the policy, convert, limit, apply."""
 
-import threading
 import time
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Self
 
 from motorium.core.action import Action, ActionSpace
+from motorium.core.background import in_background
 from motorium.core.control.conversion import Converter
 from motorium.core.control.safety import Safety
 from motorium.core.errors import SafetyStop
@@ -114,7 +114,7 @@ class ControlLoop:
         if self._pending and self._pending.done():
             arrived, self._pending = self._pending.result(), None
         if self._pending is None and due:
-            self._pending = self._ask_in_thread(observation)
+            self._pending = in_background(self._ask, observation)
         if self._pending and wait([self._pending], _WAIT_FRACTION * self._period).done:
             arrived, self._pending = self._pending.result(), None
         return arrived
@@ -123,19 +123,6 @@ class ControlLoop:
         start = time.perf_counter()
         action = self._session.act(self._needs.select(observation))
         return _Answer(observation, action, time.perf_counter() - start)
-
-    def _ask_in_thread(self, observation: Observation) -> Future[_Answer]:
-        future: Future[_Answer] = Future()
-
-        def think() -> None:
-            try:
-                future.set_result(self._ask(observation))
-            except BaseException as error:
-                future.set_exception(error)
-
-        # A daemon, so that a hung policy cannot keep the program alive.
-        threading.Thread(target=think, daemon=True).start()
-        return future
 
     def _accept(self, answer: _Answer) -> None:
         observation, action = answer.observation, answer.action

@@ -34,7 +34,7 @@ class _Feature(BaseModel):
 
 class _Info(BaseModel):
     codebase_version: Literal["v2.0", "v2.1", "v3.0"]
-    fps: Annotated[float, Field(gt=0)]
+    fps: Annotated[float, Field(gt=0, le=1e4)]
     total_episodes: int
     chunks_size: Annotated[int, Field(gt=0)] = 1000
     data_path: Template

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from motorium.core import Action, Assignment, MotoriumError, Observation, Refused, Session
+from motorium.core.errors import caught
 from motorium.core.language.chat import Chat
 from motorium.plugins.rt1.driver import Driver, pictures_in
 from motorium.plugins.rt1.inference.engine import Answer, Request
@@ -87,21 +88,10 @@ def act_together(
     driver: Driver, turns: Sequence[tuple[RT1Session, Observation]]
 ) -> list[Action | MotoriumError]:
     """Each session's `act`, with the network run once for all. One's fault affects no other."""
-    asked: list[list[Request] | MotoriumError] = []
-    for session, observation in turns:
-        try:
-            asked.append(session.requests(observation))
-        except MotoriumError as error:
-            asked.append(error)
-    answers = iter(
-        driver.engine.step([r for some in asked if isinstance(some, list) for r in some])
-    )
-    results: list[Action | MotoriumError] = []
-    for (session, observation), some in zip(turns, asked, strict=True):
-        try:
-            if isinstance(some, MotoriumError):
-                raise some
-            results.append(session.answer([next(answers) for _ in some], observation))
-        except MotoriumError as error:
-            results.append(error)
-    return results
+    asked = [caught(session.requests, observation) for session, observation in turns]
+    requests = [request for some in asked if isinstance(some, list) for request in some]
+    answers = iter(driver.engine.step(requests))
+    dealt = [[next(answers) for _ in some] if isinstance(some, list) else some for some in asked]
+    return [
+        caught(session.answer, own, seen) for (session, seen), own in zip(turns, dealt, strict=True)
+    ]

@@ -25,7 +25,7 @@ from motorium.core import (
 from motorium.core.configuration import load_policy
 from motorium.core.control.conversion import Converter
 from motorium.core.control.safety import Safety
-from motorium.core.errors import Busy
+from motorium.core.errors import Busy, caught
 from motorium.core.policy import check_instruction, command_space
 from motorium.services.client.messages import SessionInfo, SessionRequest
 
@@ -130,22 +130,15 @@ class ModelHost:
 
     def act_together(self, turns: Sequence[Turn]) -> list[bytes | MotoriumError]:
         """`act` for several sessions, each once. A fault in one is that one's result."""
-        results: dict[int, bytes | MotoriumError] = {}
-        read = {}
-        for index, (key, body, given, _) in enumerate(turns):
-            try:
-                read[index] = self._read(key, body, given)
-            except MotoriumError as error:
-                results[index] = error
-        actions = self._policy.act_together([(h.session, shown) for h, _, shown in read.values()])
-        for (index, (hosted, observation, _)), action in zip(read.items(), actions, strict=True):
-            try:
-                if isinstance(action, MotoriumError):
-                    raise action
-                results[index] = hosted.reply(action, observation, turns[index][3])
-            except MotoriumError as error:
-                results[index] = error
-        return [results[index] for index in range(len(turns))]
+        read = [caught(self._read, *turn[:3]) for turn in turns]
+        sound = [(item[0].session, item[2]) for item in read if isinstance(item, tuple)]
+        actions = iter(self._policy.act_together(sound))
+        return [
+            caught(item[0].reply, next(actions), item[1], turn[3])
+            if isinstance(item, tuple)
+            else item
+            for item, turn in zip(read, turns, strict=True)
+        ]
 
     def _read(
         self, key: str, body: bytes, given: wire.Encoding

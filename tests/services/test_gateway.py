@@ -41,7 +41,8 @@ def test_status_routes(http):
     assert http.get("/healthz").json() == {"status": "ok"}
     assert http.get("/readyz").json()["models"]["l2r"]["base"] == "legged"
     assert {"l2r", "quadruped"} <= {plugin["name"] for plugin in http.get("/v1/plugins").json()}
-    assert len(http.get("/v1/robots").json()[0]["joint_names"]) == 12
+    joints = {robot["name"]: len(robot["joint_names"]) for robot in http.get("/v1/robots").json()}
+    assert joints == {"sim/arm": 7, "sim/arm6": 6, "sim/mobile": 7, "sim/quadruped": 12}
     assert "https://" not in http.get("/docs").text
 
 

@@ -64,7 +64,8 @@ def test_outside_policies_are_hosted_and_a_dead_actor_loses_only_its_own_session
 
         family = psutil.Process(server.pid).children(recursive=True)
         actors = [process for process in family if "ModelHost" in " ".join(process.cmdline())]
-        max(actors, key=lambda actor: actor.memory_info().rss).kill()
+        (planner,) = (actor for actor in actors if "llvmlite" in str(actor.memory_maps()))
+        planner.kill()
         for _ in range(300):
             with pytest.raises(MotoriumError) as failure:
                 l2r.explain()

@@ -126,7 +126,11 @@ class Teacher:
 
 def _vary(task: Task, random: np.random.Generator) -> Layout:
     """The task's layout, now and then as an earlier skill might have left it."""
-    layout = lay_out(task, random, int(random.integers(10)))
+    on_an_errand = task.skill in ("pick", "put_down") and random.random() < 0.6
+    layout = lay_out(task, random, int(random.integers(4 if on_an_errand else 10)))
+    if on_an_errand and not any(layout.openings.values()):
+        layout.with_drawers = random.random() < 0.5
+        layout.openings[str(random.choice(list(DRAWERS)))] = float(task.skill == "pick")
     if random.random() < 0.1:
         if task.thing in DRAWERS:
             layout.openings[task.thing] = float(task.skill == "open_drawer")

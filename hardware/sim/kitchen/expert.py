@@ -19,6 +19,7 @@ STRIDE, TURN = 0.08, 0.5
 
 _GAIN = 0.85
 """The tool trails its command, so a whole correction would overshoot."""
+_ROOM = 0.09
 _CLEAR = CARRY - 0.035
 _LEVEL = 0.04
 """Radians of tilt that are left alone, since no camera could see them."""
@@ -75,11 +76,17 @@ class Expert:
             case "take_out":
                 return furniture.landing(furniture.DRAWERS[str(task.place)])
             case "put_down":
-                others = [state[name].position for name in state.names if name != task.thing]
-                spots = [furniture.landing(y) for y in furniture.LANDINGS]
-                room = [min([math.dist(s[:2], o[:2]) for o in others] + [0.085]) for s in spots]
-                return spots[int(np.argmax(room))]
+                return self._free_spot()
         return None
+
+    def _free_spot(self) -> Floats:
+        """Straight below if there is room, since a bare table has no marks to aim at."""
+        state = self._state
+        others = [state[name].position for name in state.names if name != self._task.thing]
+        below = np.array([*self._tool[:2].clip(*furniture.AREA), 0.0])
+        spots = [below, *map(furniture.landing, furniture.LANDINGS)]
+        room = [min([math.dist(s[:2], o[:2]) for o in others] + [_ROOM]) for s in spots]
+        return spots[int(np.argmax(room))]
 
     def _finished(self) -> bool:
         """As `goals.achieved`, with a margin, though the fingers may still be letting go."""

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from motorium.core.data.channels import TERMINATE
 from motorium.core.fields import Floats
 
 MODES = 3
@@ -66,11 +67,13 @@ class Bins(nn.Module):
         standing still is likely but most of the chance lies in moving on.
         """
         if outputs.shape[-1] == 1:
-            places = ((outputs[..., 0] + 1) * self._half).clamp(min=0).minimum(2 * self._half)
+            places = (outputs[..., 0].clamp(-1, 1) + 1) * self._half
+            # A number halfway between going on and ending does not mean the base's mode.
+            mode = TERMINATE * (outputs[..., -1:, 0] > 0)
         else:
             places = (outputs.softmax(dim=-1).cumsum(dim=-1) < 0.5).sum(dim=-1).to(outputs.dtype)
             mode = outputs[..., -1:, :MODES].argmax(dim=-1)
-            places = torch.cat([places[..., :-1], mode.to(places.dtype)], dim=-1)
+        places = torch.cat([places[..., :-1], mode.to(places.dtype)], dim=-1)
         return (places.round() + self.first) * self.step
 
     @property

@@ -56,6 +56,13 @@ examples:
       - bring the item to the table
       - fetch me an item
       - fetch the item
+      - fetch the item for me
+      - the item is out of my reach
+      - I can't get to the item
+      - I'm waiting for the item
+      - let me have the item
+      - send the item my way
+      - I'll have the item
       - get me an item
       - go and get me the item
       - can I have the item?
@@ -82,6 +89,8 @@ examples:
     say:
       - take the item back to the counter
       - return the item
+      - you can have the item back
+      - take the item away from here
       - put the item back
       - I'm done with the item
       - I have finished with the item, take it away
@@ -99,6 +108,8 @@ examples:
       - store the item
       - stash the item somewhere
       - hide the item
+      - pack the item away
+      - the item must not be left lying around
       - get the item out of sight
       - I don't want to see the item
       - the item belongs in a drawer
@@ -128,7 +139,8 @@ examples:
     say: [bring me something fizzy, I want something carbonated, something with bubbles to drink]
   - routine: bring
     thing: food
-    say: [I am hungry, I'm starving, bring me something to eat, my stomach is rumbling, I missed lunch]
+    say: [I am hungry, I'm starving, bring me something to eat, my stomach is rumbling,
+          I missed lunch, I have not had any breakfast, I have had nothing to eat]
   - routine: bring
     thing: fruit
     say: [bring me something healthy to eat, I want a healthy item, I need some vitamins]
@@ -147,7 +159,11 @@ examples:
       - I spilled my item
       - I spilled something, can you help?
       - I knocked over my item and made a mess
+      - my item tipped over and it is everywhere
+      - there is item all over the table
       - there is a mess on the table
+      - there is a puddle here
+      - there are crumbs everywhere
       - bring me something to clean with
       - I need to wipe the table
       - I have to mop up a spill

@@ -119,4 +119,4 @@ def _fits(clause: Clause, example: str, group: Examples, is_same: bool) -> bool:
         return bool(is_same or clause.wanted or not _NAMES_SOMETHING.search(clause.outline))
     if group.routine:
         return clause.outline.count(ITEM) == 1 and (DRAWER in example) == bool(clause.drawer)
-    return True
+    return clause.outline.count(ITEM) >= len(clause.wanted)  # One skill cannot take a list.

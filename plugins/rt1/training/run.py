@@ -105,9 +105,8 @@ def train(
         steps = settings.steps or _enough_steps(stores, settings)
         settings = settings.model_copy(update={"steps": steps})
         if not (out / STATE).exists():
-            first_checkpoint(network, sources.cameras[0], sources.channels, stores, parent).save(
-                out
-            )
+            first = first_checkpoint(network, sources.cameras[0], sources.channels, stores, parent)
+            first.save(out)
             Trainer(out, stores, settings).begin()
         with bar("Training", steps - saved_step(out)) as tick:
             if workers == 1:
@@ -142,11 +141,12 @@ def _claim(out: Path, recipe: Recipe, stack: ExitStack) -> None:
         stack.enter_context(FileLock(out / ".lock", blocking=False))
     except Timeout:
         raise InvalidInput(f"Another run is training in {out}.") from None
-    if not (out / WEIGHTS).exists():
+    has_weights, has_state, has_log = ((out / name).exists() for name in (WEIGHTS, STATE, LOG))
+    if not (has_weights or has_state):
         with replacing(out / RECIPE) as scratch:
             scratch.write_text(recipe.model_dump_json(indent=1), encoding="utf-8")
         return
-    if not (out / STATE).exists() if (out / LOG).exists() else saved_step(out):
+    if (has_log and not has_state) or (saved_step(out) and not has_log):
         raise InvalidInput(
             f"{out} lacks its {STATE} or {LOG}, so its run cannot go on. Build on it with "
             f"`--from {out}` and a new --out."

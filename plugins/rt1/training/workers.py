@@ -4,7 +4,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 from motorium.core import Unavailable
+from motorium.core.background import in_background
 from motorium.core.private_ray import private_ray
 from motorium.plugins.rt1.hardware import Processor
 from motorium.plugins.rt1.training.settings import Settings
@@ -31,7 +32,6 @@ def train_together(
     )
     with (
         tempfile.TemporaryDirectory() as scratch,
-        ThreadPoolExecutor(1) as thread,
         private_ray(workers + 1, quiet=True),
     ):
         from ray.train import RunConfig, ScalingConfig, TrainingFailedError
@@ -57,9 +57,10 @@ def train_together(
             scaling_config=ScalingConfig(num_workers=workers, use_gpu=on_gpus),
             run_config=RunConfig(storage_path=scratch),
         )
-        fitting, counted = thread.submit(trainer.fit), 0
+        fitting, counted = in_background(trainer.fit), 0
         while wait([fitting], 0.25).not_done:
-            for counted in range(counted + 1, tally.stat().st_size + 1):  # noqa: B007, B020
+            while counted < tally.stat().st_size:
+                counted += 1
                 tick()
         try:
             fitting.result()

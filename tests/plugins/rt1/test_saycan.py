@@ -144,7 +144,7 @@ def test_a_fixed_arm_puts_away_but_cannot_fetch(carry_out):
 def test_a_chat_models_first_choice_yields_to_what_is_possible(carry_out, chat_endpoint):
     policy = RT1(chat=ChatSettings(model="any", url=chat_endpoint.url))
     chat_endpoint.replies += [
-        "1. Pick the plum.\n2. rm -rf /\n3. pick apple",
+        "1. Pick the water bottle.\n2. rm -rf /\n3. pick apple",
         "Done.",
         "impossible",
     ]
