@@ -19,7 +19,7 @@ RUNS = [
     ("unseen", "sim/arm", 180),
     ("distractors", "sim/arm", 200),
     ("backgrounds", "sim/arm", 200),
-    ("long", "sim/mobile", 100),
+    ("long", "sim/mobile", 120),
     ("reworded", "sim/arm", 100),
     ("seen", "sim/arm6", 100),
     ("seen", "sim/mobile", 100),

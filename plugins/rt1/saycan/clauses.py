@@ -89,4 +89,6 @@ class Splitter:
 def _is_aside(clause: Clause) -> bool:
     """Such as "I just got home" or "go", which lead up to what follows."""
     text = clause.text
-    return not clause.wanted and (" " not in text or text.startswith(("i ", "i'", "it's ")))
+    return not clause.wanted and (
+        " " not in text or text.startswith(("i ", "i'", "it's ", "be ", "do me "))
+    )

@@ -12,7 +12,7 @@ _OPEN_COUNT = re.compile(rf"\b(?:every\w*|(?:all|both|several|many)(?: of)?(?: t
 _PLACE = re.compile(
     r"\b(?:to|in|into|inside|on|onto|under|behind|near) (?:the|my|an?) ((?:\w+ ?)+)"
 )
-_COMPOUND = re.compile(rf"{ITEM} (\w+)(?<!ly)(?:\W*$|,| (?:please|and|for|to)\b)")
+_COMPOUND = re.compile(rf"{ITEM} (\w+)(?<!ly)(?:\W*$|,| (?:please|and|for|to the|to me)\b)")
 _SOME_DRAWER = re.compile(r"\b(?:from|out of) (?:the|a) drawer")
 
 

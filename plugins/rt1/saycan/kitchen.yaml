@@ -61,6 +61,7 @@ examples:
       - I can't get to the item
       - I'm waiting for the item
       - let me have the item
+      - carry the item over to me
       - send the item my way
       - I'll have the item
       - get me an item
@@ -93,6 +94,9 @@ examples:
       - take the item away from here
       - put the item back
       - I'm done with the item
+      - I'm through with the item
+      - I have had enough of the item
+      - the item can go back now
       - I have finished with the item, take it away
       - clear the item from the table
       - get the item off my table
@@ -140,7 +144,7 @@ examples:
   - routine: bring
     thing: food
     say: [I am hungry, I'm starving, bring me something to eat, my stomach is rumbling,
-          I missed lunch, I have not had any breakfast, I have had nothing to eat]
+          I missed lunch, I want something to nibble on, I have not had any breakfast, I have had nothing to eat]
   - routine: bring
     thing: fruit
     say: [bring me something healthy to eat, I want a healthy item, I need some vitamins]

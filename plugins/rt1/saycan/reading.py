@@ -113,7 +113,7 @@ class Reader:
 
 def _fits(clause: Clause, example: str, group: Examples, is_same: bool) -> bool:
     """An example with a blank suits only a request that can fill it, and the other way about."""
-    if (ITEM in example and not clause.wanted) or (DRAWER in example and not clause.drawer):
+    if example.count(ITEM) > len(clause.wanted) or (DRAWER in example and not clause.drawer):
         return False
     if group.thing:  # Asking for a pizza is like being hungry, but an apple would not do.
         return bool(is_same or clause.wanted or not _NAMES_SOMETHING.search(clause.outline))

@@ -52,6 +52,7 @@ def test_every_step_of_a_routine_is_one_of_the_kitchens_instructions():
         ("I'm thirsty, no milk or coke", [{"green can", "blue can", "water bottle"}]),
         ("bring me the apple and then put it back", [{"apple"}, {"apple"}]),
         ("put the sponge in the left drawer and close it", [{""}, {""}]),
+        ("be a dear and carry the plum over to me", [{"plum"}]),
         ("bring me a pizza", []),
         ("throw away the coke", []),
         ("make tea", []),
