@@ -1,15 +1,14 @@
 """Records the kitchen's scripted experts as a dataset."""
 
-import multiprocessing
-import signal
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from motorium.core import Assignment, NotFound, RobotSetup, Session, open_session, registry
+from motorium.core.background import worker_pool
 from motorium.core.commands import ProgressBar
 from motorium.core.data.lerobot_writer import DatasetWriter
 from motorium.hardware.sim.kitchen.demonstrations import CHANNELS, Demonstration, Teacher
@@ -46,10 +45,7 @@ def _demonstrations(course: Course, indices: range, workers: int) -> Iterator[De
     if workers == 1:
         yield from (_demonstrate(course, index) for index in indices)
         return
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(
-        workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
+    with worker_pool(workers) as pool:
         waiting = deque[Future[Demonstration]]()
         for index in indices:
             waiting.append(pool.submit(_demonstrate, course, index))

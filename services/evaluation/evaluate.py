@@ -1,9 +1,6 @@
 """Episodes through the one control loop. The result does not depend on the number of workers."""
 
-import multiprocessing
-import signal
 from collections.abc import Callable, Generator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,6 +17,7 @@ from motorium.core import (
     open_session,
     registry,
 )
+from motorium.core.background import worker_pool
 from motorium.core.configuration import load_policy
 from motorium.core.control.loop import ControlLoop
 from motorium.core.suite import Episode, Suite
@@ -82,8 +80,7 @@ def _outcomes(
     if workers == 1:
         yield from map(_run_episode, *arguments)
         return
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = worker_pool(workers)
     try:
         yield from pool.map(_run_episode, *arguments)
     finally:

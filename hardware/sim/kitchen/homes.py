@@ -41,17 +41,18 @@ def with_room_to_set_down(layout: Layout, spots: int) -> Layout:
     return layout
 
 
-def stock(layout: Layout, names: Iterable[str]) -> list[str]:
-    """Set things out where each can be gripped. Gives those for which there was no room."""
-    fresh = [name for name in dict.fromkeys(names) if name not in layout.objects]
-    return [name for name in fresh if layout.scatter(name, FINGER_ROOM - 0.012) is None]
+def stock(layout: Layout, names: Iterable[str]) -> None:
+    """Set things out where each can be gripped. One that finds no room is left out."""
+    for name in dict.fromkeys(names):
+        if name not in layout.objects:
+            layout.scatter(name, FINGER_ROOM - 0.012)
 
 
 class KitchenRobot(SimRobot):
     """An arm in a kitchen that is set out for the run's instruction, as a lab would do."""
 
     def __init__(self, embodiment: Embodiment, setup: RobotSetup) -> None:
-        self._random = random = np.random.default_rng(setup.seed)
+        random = np.random.default_rng(setup.seed)
         said = setup.set_out_for or ""
         counter = lay_out(likeliest_task(said), random, 0, with_drawers=True)
         stock(counter, [name for name in mentions(said) if name in GROCERIES])
