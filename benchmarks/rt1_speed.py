@@ -38,7 +38,7 @@ def _full_size(backend, device, precision):
     import torch
 
     from motorium.core.language.encoder import text_encoder
-    from motorium.plugins.rt1.hardware import Processor
+    from motorium.core.learning.processor import Processor
     from motorium.plugins.rt1.inference.backends import make_engine
     from motorium.plugins.rt1.training.settings import read_settings
     from motorium.plugins.rt1.training.start import first_network
@@ -67,7 +67,7 @@ def _apart(*arguments):
 def full_size():
     import torch
 
-    from motorium.plugins.rt1.hardware import has_bf16_instructions
+    from motorium.core.learning.processor import has_bf16_instructions
 
     peer = None
     if name := os.environ.get("RT1_PEER"):

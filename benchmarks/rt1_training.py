@@ -37,9 +37,9 @@ def bridge():
     """Default training, scored on episodes that it neither learned from nor chose weights by."""
     from unittest.mock import patch
 
+    from motorium.core.learning.processor import Processor
     from motorium.plugins.rt1.checkpoint import Checkpoint
     from motorium.plugins.rt1.commands import train
-    from motorium.plugins.rt1.hardware import Processor
     from motorium.plugins.rt1.inference.backends import make_engine
 
     folder = Path(os.environ.get("MOTORIUM_TEST_DATA", "")) / "datasets/bridge_rlds"

@@ -7,6 +7,8 @@ import sys
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `motorium` command does.
 
+import codesign_model
+import codesign_search
 import control
 import footprint
 import rt1_speed
@@ -28,6 +30,17 @@ BENCHMARKS = {
     "rt1-shipped": rt1_speed.as_shipped,
     "rt1-bridge": rt1_training.bridge,
     "rt1-memory": rt1_training.memory,
+    "design-errors": codesign_search.errors,
+    "design-command": codesign_search.command_line,
+    "design-spaces": codesign_search.spaces,
+    "design-twenty": codesign_search.twenty_motions,
+    "design-fast": codesign_search.fast_motions,
+    "design-torque": codesign_search.torque_penalty,
+    "design-fling": codesign_search.fling,
+    "design-toss": codesign_search.toss,
+    "design-prediction": codesign_model.prediction,
+    "design-guidance": codesign_model.guidance,
+    "design-control": codesign_model.control,
 }
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ from motorium.core.errors import NotFound, Unavailable
 from motorium.core.fields import Record
 from motorium.core.policy import Needs
 
-Kind = Literal["policy", "designer", "robot", "suite", "command"]
+Kind = Literal["policy", "designer", "space", "robot", "suite", "command"]
 
 GROUPS: dict[Kind, str] = {
     "policy": "motorium.policies",
     "designer": "motorium.designers",
+    "space": "motorium.design_spaces",
     "robot": "motorium.robots",
     "suite": "motorium.suites",
     "command": "motorium.commands",

@@ -14,6 +14,7 @@ from motorium.core import (
     Scene,
     registry,
 )
+from motorium.core.data import designs
 from motorium.core.data.files import read_yaml
 from motorium.core.policy import check_fit
 from motorium.hardware.sim.builtin import from_file
@@ -26,7 +27,7 @@ _USUAL_ROBOTS = ("sim/quadruped", "sim/arm", "sim/mobile")
 
 
 def open_robot(name: str, setup: RobotSetup | None = None) -> Robot:
-    """An installed robot, or a simulation of a model file. It is not yet connected."""
+    """An installed robot, or a simulation of a model file or a design. It is not yet connected."""
     setup = setup or RobotSetup()
     if name in registry.names("robot"):
         robot: Robot = registry.load("robot", name)(setup)
@@ -34,6 +35,9 @@ def open_robot(name: str, setup: RobotSetup | None = None) -> Robot:
     path = Path(name).expanduser()
     if path.is_file():
         return from_file(path, setup)
+    for file in (path / designs.ROBOT, path / designs.MODEL) if name else ():
+        if file.is_file():
+            return from_file(file, setup, path.resolve().name)
     files = [f"{name.rstrip('/')}/{file.name}" for file in path.glob("*.xml")] if name else []
     unknown = NotFound.among("robot", name, files or registry.names("robot"))
     raise NotFound(f"{unknown} The path of an MJCF, URDF or robot YAML file works too.")

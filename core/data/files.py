@@ -63,16 +63,20 @@ class _StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
-    """The record that a YAML file describes. `version: 1`, the only format so far, is implied."""
+def parse_yaml(text: str, source: object) -> Any:
     try:
-        content = yaml.load(read_text(path), _StrictLoader)
+        return yaml.load(text, _StrictLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InvalidInput(f"{path} is not valid YAML: {error.problem} on line {line}.") from None
+        raise InvalidInput(f"{source} is not valid YAML: {error.problem} on line {line}.") from None
     except (yaml.YAMLError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise InvalidInput(f"{path} is not valid YAML: {reason}.") from None
+        raise InvalidInput(f"{source} is not valid YAML: {reason}.") from None
+
+
+def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
+    """The record that a YAML file describes. `version: 1`, the only format so far, is implied."""
+    content = parse_yaml(read_text(path), path)
     if not isinstance(content, dict):
         raise InvalidInput(f"{path} must hold lines of the form `key: value`.")
     if (version := content.pop("version", 1)) != 1:

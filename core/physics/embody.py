@@ -16,6 +16,7 @@ from motorium.core.physics import stance
 from motorium.core.physics.legs import BASE, Leg, find_legs, hinges_and_slides
 from motorium.core.physics.model_files import one_line, parse_mjcf, read_model
 from motorium.core.physics.servos import Scale, describe_joint, driven_joints
+from motorium.core.physics.tools import add_tool
 
 TOOLS = ("tool", "tool_left", "tool_right")
 GRIPPERS = ("gripper", "gripper_left", "gripper_right")
@@ -38,6 +39,7 @@ class RobotFile(Record):
     base: Name | None = None
     forward: Literal["+x", "-x", "+y", "-y", "+z", "-z"] | None = None
     feet: Feet | None = None
+    tool: Name | None = None
     home: dict[Name, Number] = Field(default_factory=dict)
     max_speed: dict[Name, Positive] = Field(default_factory=dict)
     max_effort: dict[Name, Positive] = Field(default_factory=dict)
@@ -72,6 +74,9 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
         body.name = body.name or f"body_{index}"
     model = spec.compile()
     keyframes = _keyframes(model)
+    if wheeled := has_drives(model):
+        _remove_drives(spec)
+        model = spec.compile()
     feet = config.feet.model_dump() if config.feet else None
     legs: dict[str, Leg] = {}
     if found := find_legs(model, feet, config.forward):
@@ -81,6 +86,8 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
         legs, _ = find_legs(model, bodies, None) or found
     floating = model.jnt_type[0] == mujoco.mjtJoint.mjJNT_FREE
 
+    if config.tool or not (floating or any(spec.site(tool) for tool in TOOLS)):
+        add_tool(spec, model, config.tool)
     length = np.mean([leg.length for leg in legs.values()]) if legs else model.stat.extent
     scale = Scale(float(model.body_subtreemass[BASE]), float(length), floating)
     driven = driven_joints(model)
@@ -120,13 +127,28 @@ def _embody(config: RobotFile, name: str) -> Embodiment:
         ),
         home=qpos[model.jnt_qposadr[list(driven)]],
         home_base_pose=base_pose,
-        base="legged" if floating else "wheeled" if config.wheeled else "fixed",
+        base="legged" if floating else "wheeled" if wheeled or config.wheeled else "fixed",
         end_effectors=(*legs, *(tool for tool in TOOLS if spec.site(tool))),
         grippers=tuple(name for name in GRIPPERS if _is_tendon_servo(spec.actuator(name))),
         cameras=tuple(c.name for c in spec.cameras if c.name and min(c.resolution) > 1),
         action_spaces=("joint_position", "joint_torque"),
         control_rate=config.control_rate,
     )
+
+
+def has_drives(model: mujoco.MjModel) -> bool:
+    """The root body slides along x and y and turns about z, as a wheeled base is modelled."""
+    kinds = [mujoco.mjtJoint.mjJNT_SLIDE.value] * 2 + [mujoco.mjtJoint.mjJNT_HINGE.value]
+    planar = model.jnt_type[:3].tolist() == kinds and (model.jnt_axis[:3] == np.eye(3)).all()
+    return bool(planar and model.body_jntnum[BASE] == 3 and not model.jnt_limited[:3].any())
+
+
+def _remove_drives(spec: mujoco.MjSpec) -> None:
+    """A World adds its own."""
+    drives = list(spec.bodies[BASE].joints)
+    names = {joint.name for joint in drives}
+    for element in (*spec.keys, *(a for a in spec.actuators if a.target in names), *drives):
+        spec.delete(element)
 
 
 def _is_tendon_servo(actuator: mujoco.MjsActuator | None) -> bool:
@@ -152,7 +174,7 @@ def _keyframes(model: mujoco.MjModel) -> list[dict[str, float]]:
     """The joint positions of each keyframe, the likeliest home pose first."""
     keys = [model.key(index) for index in range(model.nkey)]
     keys.sort(key=lambda key: key.name.lower() not in _HOME_KEYFRAMES)
-    simple = np.flatnonzero(hinges_and_slides(model))
+    simple = np.flatnonzero(hinges_and_slides(model))[3 * has_drives(model) :]
     return [{model.joint(j).name: key.qpos[model.jnt_qposadr[j]] for j in simple} for key in keys]
 
 

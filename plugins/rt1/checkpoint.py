@@ -6,13 +6,12 @@ from typing import Annotated
 
 import torch
 from pydantic import Field
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
 
 from motorium.core import InvalidInput
 from motorium.core.data.channels import ChannelMap
 from motorium.core.data.files import read_json, replacing
 from motorium.core.fields import Name, Record
+from motorium.core.learning.tensors import read_tensors, write_tensors
 from motorium.core.wire import validate
 from motorium.plugins.rt1.model.architecture import Architecture
 from motorium.plugins.rt1.model.network import Network
@@ -82,15 +81,3 @@ def locate(source: Path) -> Path:
         f"{source} is not a checkpoint: it has no {CONFIG}. Give the --out folder of `rt1 train`, "
         f"or the shipped weights: {shipped}."
     )
-
-
-def write_tensors(tensors: dict[str, torch.Tensor], path: Path) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(save({name: t.cpu().contiguous() for name, t in tensors.items()}))
-
-
-def read_tensors(path: Path) -> dict[str, torch.Tensor]:
-    try:
-        return load_file(path)
-    except (SafetensorError, OSError) as error:
-        raise InvalidInput(f"{path} is missing or damaged ({error}).") from None

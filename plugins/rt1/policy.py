@@ -55,9 +55,9 @@ class RT1(Policy):
 
         from motorium.core.data.channels import ChannelMap, find_channel_map
         from motorium.core.data.files import read_yaml
+        from motorium.core.learning.processor import Processor
         from motorium.plugins.rt1.checkpoint import SHIPPED, Checkpoint, locate
         from motorium.plugins.rt1.driver import Driver
-        from motorium.plugins.rt1.hardware import Processor
         from motorium.plugins.rt1.inference.backends import make_engine
         from motorium.plugins.rt1.saycan.reading import Reader
         from motorium.plugins.rt1.saycan.repertoire import Repertoire

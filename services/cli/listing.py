@@ -6,7 +6,7 @@ from motorium.services.cli.shared import Json
 
 
 def list_plugins(as_json: Json = False) -> None:
-    """List the installed policies, designers, robots, suites and commands."""
+    """List the installed policies, designers, design spaces, robots, suites and commands."""
     from motorium.core import registry
 
     plugins = registry.installed()

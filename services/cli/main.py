@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from motorium.services.cli import evaluate, listing, run, serve
+from motorium.services.cli import design, evaluate, listing, run, serve
 from motorium.services.cli.plugin_commands import WithPluginCommands
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command("list")(listing.list_plugins)
 app.command("run")(run.run)
 app.command("eval")(evaluate.evaluate)
+app.command("design")(design.design)
 app.command("serve")(serve.serve)
 
 

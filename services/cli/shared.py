@@ -14,7 +14,7 @@ PolicyName = Annotated[str, typer.Argument(metavar="POLICY", help="From `motoriu
 Overrides = Annotated[
     list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Hydra overrides.")
 ]
-ROBOT_HELP = "A name from `motorium list`, or an MJCF, URDF or robot YAML file."
+ROBOT_HELP = "A name from `motorium list`, an MJCF, URDF or robot YAML file, or a design."
 
 
 def text_or_file(argument: str) -> str:

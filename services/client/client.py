@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Self
+from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -12,6 +13,7 @@ from websockets.sync.client import ClientConnection, connect
 from motorium.core import (
     Action,
     Assignment,
+    Brief,
     Embodiment,
     InvalidInput,
     MotoriumError,
@@ -25,7 +27,9 @@ from motorium.core import (
 )
 from motorium.services.client.messages import (
     MAX_BODY_BYTES,
+    DesignRequest,
     Instruction,
+    Job,
     Problem,
     Readiness,
     SessionInfo,
@@ -67,6 +71,27 @@ class Client:
     def policy(self, name: str) -> "RemotePolicy":
         """A served model, for use with a local control loop."""
         return RemotePolicy(self, name)
+
+    def design(self, brief: Brief, designer: str = "codesign") -> Job:
+        """Start a job."""
+        if brief.function:
+            raise InvalidInput("A gateway runs no reward function. Design in this process.")
+        fields = {name: value for name, value in brief if name != "function"}
+        request = wire.validate(DesignRequest, fields | {"designer": designer}, "The request")
+        return self.ask(Job, "POST", "/v1/designs", request)
+
+    def job(self, key: str) -> Job:
+        return self.ask(Job, "GET", f"/v1/jobs/{quote(key, safe='')}")
+
+    def cancel(self, key: str) -> Job:
+        return self.ask(Job, "DELETE", f"/v1/jobs/{quote(key, safe='')}")
+
+    def files(self, job: Job) -> dict[str, bytes]:
+        """The files of a job that is done, or the error of one that failed."""
+        if job.state != "done":
+            raise job.error.error() if job.error else Unavailable(f"The job is {job.state}.")
+        path = f"/v1/jobs/{job.id}/files"
+        return {name: self.send("GET", f"{path}/{quote(name)}") for name in job.files}
 
     def send(self, method: str, path: str, body: BaseModel | None = None) -> bytes:
         """The JSON body of the reply to a request."""

@@ -3,15 +3,27 @@
 from http import HTTPStatus
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, JsonValue, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, JsonValue, Tag, field_validator
 
-from motorium.core import ActionSpace, Embodiment, MotoriumError, Needs, Scene, errors
+from motorium.core import (
+    ActionSpace,
+    Brief,
+    Embodiment,
+    Motion,
+    MotoriumError,
+    Needs,
+    Scene,
+    errors,
+    wire,
+)
+from motorium.core.designer import FileName, InnerPath, Terms
 from motorium.core.embodiment import BaseKind, ControlRate
 from motorium.core.fields import Name, Pose, Record, Vector
 
 MAX_SESSION_BYTES = 128 << 20
 """A request to open a session may carry a robot's meshes."""
 MAX_BODY_BYTES = 32 << 20
+MAX_JOB_SECONDS = 3600
 
 _ERROR_TYPE = "urn:motorium:error:"
 
@@ -21,6 +33,9 @@ def _name_or_whole(value: Any) -> str:
 
 
 _Named = Annotated[Name, Tag("name")]
+_Robot = Annotated[
+    _Named | Annotated[Embodiment, Tag("description")], Discriminator(_name_or_whole)
+]
 
 
 class Reply(Record):
@@ -33,9 +48,7 @@ class SessionRequest(Record):
     """Starts a policy on one robot."""
 
     policy: Name
-    robot: Annotated[
-        _Named | Annotated[Embodiment, Tag("description")], Discriminator(_name_or_whole)
-    ]
+    robot: _Robot
     """A name from `GET /v1/robots`, or an Embodiment."""
     instruction: str
     scene: Annotated[
@@ -118,3 +131,50 @@ class Problem(BaseModel):
         if isinstance(kind, type) and issubclass(kind, MotoriumError):
             return kind(self.detail)
         return errors.Unavailable(f"The server answered {self.status}: {self.detail}")
+
+
+class DesignRequest(Record):
+    """Starts a job that designs a robot."""
+
+    motions: dict[FileName, Motion]
+    """By name. A list will do, and its motions are then named motion_1 and so on."""
+    space: Name | None = None
+    robot: _Robot | None = None
+    """In place of a space, an arm to mount: a name from `GET /v1/robots`, or an Embodiment."""
+    limits: dict[Name, JsonValue] = Field(default_factory=dict)
+    reward: Terms = Field(default_factory=dict)
+    """Weights by term, or text such as `torque,mass=0.02`."""
+    seconds: Annotated[float, Field(gt=0, le=MAX_JOB_SECONDS)] | None = None
+    seed: int = 0
+    notes: tuple[str, ...] = ()
+    designer: Name = "codesign"
+
+    @field_validator("motions", mode="before")
+    @classmethod
+    def _named(cls, motions: Any) -> Any:
+        if isinstance(motions, list):
+            return {f"motion_{number}": each for number, each in enumerate(motions, 1)}
+        return motions
+
+    def brief(self) -> Brief:
+        fields = {name: value for name, value in self if name != "designer"}
+        return wire.validate(Brief, fields, "The request")
+
+
+class Job(Reply):
+    id: str
+    kind: str
+    state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
+    created: float
+    """In seconds of Unix time."""
+    progress: float = 0.0
+    """From 0 to 1."""
+    scores: dict[str, float] = Field(default_factory=dict)
+    """Of the best design so far."""
+    summary: str = ""
+    files: tuple[InnerPath, ...] = ()
+    error: Problem | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in ("queued", "running")

@@ -12,12 +12,15 @@ from motorium.services import catalogue
 from motorium.services.actors.models import Models
 from motorium.services.client.messages import Health, Readiness, RobotInfo
 from motorium.services.gateway.bodies import answer_errors_with_problems
+from motorium.services.gateway.designs import design_routes
+from motorium.services.gateway.jobs import job_routes
 from motorium.services.gateway.local_only import LocalOnly
 from motorium.services.gateway.openapi import PROBLEMS, add_schemas
 from motorium.services.gateway.sessions import session_routes
+from motorium.services.jobs.queue import Queue
 
 
-def create_app(models: Models) -> FastAPI:
+def create_app(models: Models, queue: Queue) -> FastAPI:
     app = FastAPIOffline(  # Serves the documentation page's scripts itself.
         title="Motorium",
         version=version("motorium"),
@@ -29,6 +32,8 @@ def create_app(models: Models) -> FastAPI:
     app.add_middleware(LocalOnly)
     answer_errors_with_problems(app)
     app.include_router(session_routes(models))
+    app.include_router(design_routes(queue))
+    app.include_router(job_routes(queue.store))
     app.include_router(_status_routes(models))
     add_schemas(app)
     return app

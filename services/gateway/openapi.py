@@ -7,13 +7,31 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from motorium.core import Action, Observation, wire
-from motorium.services.client.messages import Instruction, Problem, SessionInfo, SessionRequest
+from motorium.services.client.messages import (
+    DesignRequest,
+    Instruction,
+    Job,
+    Problem,
+    SessionInfo,
+    SessionRequest,
+)
 from motorium.services.gateway.bodies import PROBLEM_TYPE
 
 _REFERENCE = "#/components/schemas/{model}"
 _EXAMPLES: dict[type[BaseModel], dict[str, Any]] = {
     SessionRequest: {"policy": "l2r", "robot": "sim/quadruped", "instruction": "sit down"},
     Instruction: {"instruction": "give me your left paw"},
+    DesignRequest: {
+        "space": "arm",
+        "motions": {
+            "slide": {
+                "times": [0.0, 3.0],
+                "end_effectors": {
+                    "tool": [[0.4, -0.2, 0.2, 0, 1, 0, 0], [0.4, 0.2, 0.3, 0, 1, 0, 0]]
+                },
+            }
+        },
+    },
     Observation: {
         "time": 0.0,
         "joint_positions": [0.0, 0.83, -1.66] * 4,
@@ -53,7 +71,7 @@ def add_schemas(app: FastAPI) -> None:
 
     def complete() -> dict[str, Any]:
         if app.openapi_schema is None:
-            kinds: tuple[type[BaseModel], ...] = (*_EXAMPLES, Action, SessionInfo, Problem)
+            kinds: tuple[type[BaseModel], ...] = (*_EXAMPLES, Action, SessionInfo, Job, Problem)
             _, schemas = models_json_schema(
                 [(kind, "validation") for kind in kinds], ref_template=_REFERENCE
             )

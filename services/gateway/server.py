@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 import uvicorn
 
 from motorium.core import InvalidInput, Unavailable
+from motorium.core.data.files import home
 from motorium.core.private_ray import private_ray
 from motorium.services.client.messages import MAX_BODY_BYTES
 from motorium.services.gateway.local_only import is_loopback
+from motorium.services.jobs.store import Store
 
 if TYPE_CHECKING:
     from motorium.services.actors.models import Models
@@ -29,10 +31,11 @@ def serve(
     with _listen(host, port) as listener, private_ray(actors=len(overrides_by_model)):
         from motorium.services.actors.models import Models
         from motorium.services.gateway.app import create_app
+        from motorium.services.jobs.queue import Queue
 
-        models = Models(overrides_by_model)
+        models, queue = Models(overrides_by_model), Queue(Store(home().absolute() / "jobs"))
         config = uvicorn.Config(
-            create_app(models),
+            create_app(models, queue),
             lifespan="off",
             log_level="warning",
             ws_max_size=MAX_BODY_BYTES,
@@ -42,7 +45,9 @@ def serve(
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
             server = uvicorn.Server(config)
+            jobs = runner.get_loop().create_task(queue.serve())
             runner.run(_run(server, listener, models, all_required, lambda: on_ready(url)))
+            jobs.cancel()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -15,8 +15,7 @@ from motorium.core import Observation
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
 from motorium.core.physics.legs import BASE, hinges_and_slides
-from motorium.core.physics.world import World
-from motorium.plugins.l2r.planning.native import (
+from motorium.core.physics.native import (
     kernel,
     mj_comPos,
     mj_differentiatePos,
@@ -29,6 +28,7 @@ from motorium.plugins.l2r.planning.native import (
     mju_cholFactor,
     mju_cholSolve,
 )
+from motorium.core.physics.world import World
 
 _RUNAWAY_SPEED = 1e3
 """A rollout whose joints go faster than this has blown up."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from motorium.core.fields import Floats
+from motorium.core.physics.native import kernel, mju_boxQP, mju_cholSolve
 from motorium.plugins.l2r.planning.dynamics import Dynamics, Feedback, Rollouts
-from motorium.plugins.l2r.planning.native import kernel, mju_boxQP, mju_cholSolve
 from motorium.plugins.l2r.planning.objective import Objective, shifted
 from motorium.plugins.l2r.settings import IlqgSettings
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motorium.core.fields import Floats
+from motorium.core.physics.native import kernel
 from motorium.plugins.l2r.planning.dynamics import Dynamics, Rollouts
-from motorium.plugins.l2r.planning.native import kernel
 
 # The first row of each group of residuals. Vectors are along the world's axes.
 POSITION, ORIENTATION, VELOCITY, SPIN = 0, 3, 6, 9

@@ -6,7 +6,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from motorium.plugins.rt1.hardware import Processor
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.inference.engine import Engine, Stage
 from motorium.plugins.rt1.inference.stages import See, Think
 from motorium.plugins.rt1.model.network import Network

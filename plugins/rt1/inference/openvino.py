@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from motorium.core import Unavailable
-from motorium.plugins.rt1.hardware import Processor
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.inference.engine import Stage
 from motorium.plugins.rt1.inference.export import graph
 from motorium.plugins.rt1.model.network import Network

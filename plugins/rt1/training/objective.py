@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from motorium.plugins.rt1.hardware import Processor
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.model.network import Network
 from motorium.plugins.rt1.model.tokenizer import cell_centres
 from motorium.plugins.rt1.training.batches import Batch

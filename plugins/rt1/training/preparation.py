@@ -21,7 +21,7 @@ from motorium.core.data.files import replacing
 from motorium.core.data.statistics import Statistics
 from motorium.core.fields import Floats
 from motorium.core.language.encoder import text_encoder
-from motorium.plugins.rt1.hardware import Processor
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.model.architecture import MAX_TOKENS
 from motorium.plugins.rt1.model.network import Network, fit_picture
 from motorium.plugins.rt1.model.reader import pad

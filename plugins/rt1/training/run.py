@@ -15,8 +15,8 @@ from motorium.core.commands import ProgressBar
 from motorium.core.data.channels import ChannelMap
 from motorium.core.data.files import read_json, replacing, require_empty
 from motorium.core.fields import Record
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.checkpoint import WEIGHTS, Checkpoint
-from motorium.plugins.rt1.hardware import Processor
 from motorium.plugins.rt1.training.history import LOG, PLOT, History, Report
 from motorium.plugins.rt1.training.preparation import Preparation
 from motorium.plugins.rt1.training.settings import Settings, read_settings

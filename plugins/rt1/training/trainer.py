@@ -10,16 +10,18 @@ import torch
 from torch import distributed
 
 from motorium.core import InvalidInput
-from motorium.plugins.rt1.checkpoint import Checkpoint, read_tensors, write_tensors
-from motorium.plugins.rt1.hardware import Processor
+from motorium.core.learning.optimiser import Optimiser
+from motorium.core.learning.processor import Processor
+from motorium.core.learning.tensors import read_tensors, write_tensors
+from motorium.plugins.rt1.checkpoint import Checkpoint
 from motorium.plugins.rt1.model.architecture import Architecture
 from motorium.plugins.rt1.training.batches import Batches
 from motorium.plugins.rt1.training.history import History, Report
 from motorium.plugins.rt1.training.objective import losses
-from motorium.plugins.rt1.training.optimiser import Optimiser
 from motorium.plugins.rt1.training.settings import Settings
 from motorium.plugins.rt1.training.store import Store
 
+_FOR_ADAM = ("positions", "logits", "order", "places", "choose", "attend.3", "conv_dw", ".se.")
 STATE = "state.safetensors"
 """The step, the weights and the optimiser's memory, in one file so that they always agree."""
 
@@ -50,7 +52,9 @@ class Trainer:
         self._processor = Processor.choose(settings.device, settings.precision)
         self._checkpoint = Checkpoint.load(out)
         self._network = self._checkpoint.network.to(self._processor.device)
-        self._optimiser = Optimiser(self._network, settings, self._steps)
+        self._optimiser = Optimiser(
+            self._network, _FOR_ADAM, settings.learning_rate, settings.weight_decay, self._steps
+        )
         self._batches = Batches(stores, settings, self._processor.device)
         together = distributed.is_available() and distributed.is_initialized()
         self._rank = distributed.get_rank() if together else 0

@@ -13,8 +13,8 @@ import torch
 
 from motorium.core import Unavailable
 from motorium.core.background import in_background
+from motorium.core.learning.processor import Processor
 from motorium.core.private_ray import private_ray
-from motorium.plugins.rt1.hardware import Processor
 from motorium.plugins.rt1.training.settings import Settings
 from motorium.plugins.rt1.training.store import Store
 from motorium.plugins.rt1.training.trainer import Trainer

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from motorium.core import FEET, InvalidInput
+from motorium.core import FEET, InvalidInput, Scene
 from motorium.core.physics.embody import load_embodiment
+from motorium.core.physics.world import World
 from motorium.hardware.sim.builtin import MODELS
 from motorium.hardware.sim.robot import SimRobot
 
@@ -50,7 +51,7 @@ def test_a_torque_motor_keeps_its_effort_limit(published_robots):
     "file", ["unitree_h1/h1.xml", "wonik_allegro/left_hand.xml", "franka_emika_panda/scene.xml"]
 )
 def test_other_robots_are_not_taken_for_quadrupeds(published_robots, file):
-    assert load_embodiment(published_robots / file).end_effectors == ()
+    assert set(load_embodiment(published_robots / file).end_effectors) <= {"tool"}
 
 
 @pytest.mark.parametrize("size", [0.5, 1, 2])
@@ -135,3 +136,31 @@ def test_feet_that_touch_the_file_s_floor_only_through_pairs_touch_ours(tmp_path
             <body name="ball" pos="1 0 1"><freejoint/><geom size="0.1"/></body></worldbody>
         <contact>{pairs}</contact></mujoco>""")
     assert standing(load_embodiment(tmp_path / "scene.xml")).model.nv == 18
+
+
+@pytest.mark.parametrize(
+    ("file", "hand", "place", "approach"),
+    [
+        ("universal_robots_ur5e/ur5e.xml", "wrist_3_link", [0, 0.1, 0], [0, 1, 0]),
+        (
+            "franka_emika_panda/panda.xml",
+            "link7",
+            [0, 0, 0.2104],
+            [0, 0, 1],
+        ),  # Franka's own figure.
+    ],
+)
+def test_an_arms_tool_is_found(published_robots, file, hand, place, approach):
+    world = World(load_embodiment(published_robots / file), Scene())
+    data = world.at_home()
+    tool, axes = data.site("tool"), data.body(hand).xmat.reshape(3, 3)
+    np.testing.assert_allclose((tool.xpos - data.body(hand).xpos) @ axes, place, atol=0.003)
+    np.testing.assert_allclose(tool.xmat[2::3] @ axes, approach, atol=1e-4)
+
+
+def test_a_bare_arms_tool_is_at_its_end_or_where_its_yaml_says(arm_file, tmp_path):
+    (tmp_path / "arm.xml").write_text(arm_file.read_text().replace('"tool"', '"nib"'))
+    for line, length in (("", 0.05), ("tool: body_6", 0)):
+        (tmp_path / "arm.yaml").write_text(f"model: arm.xml\n{line}")
+        model = World(load_embodiment(tmp_path / "arm.yaml"), Scene()).model
+        np.testing.assert_allclose(model.site("tool").pos, [0, 0, length], atol=1e-6)

@@ -9,9 +9,9 @@ import torch
 
 from motorium.core.data.episodes import open_dataset
 from motorium.core.language.encoder import onnx_session, text_encoder
+from motorium.core.learning.processor import Processor
 from motorium.plugins.rt1.checkpoint import Checkpoint
 from motorium.plugins.rt1.commands import export
-from motorium.plugins.rt1.hardware import Processor
 from motorium.plugins.rt1.inference.backends import make_engine
 from motorium.plugins.rt1.inference.stages import See, Think
 from motorium.plugins.rt1.model.reader import pad

@@ -15,7 +15,8 @@ from motorium.core import Incompatible, InvalidInput, NotFound
 from motorium.core.data.channels import ChannelMap
 from motorium.core.data.episodes import open_dataset
 from motorium.core.data.lerobot_writer import DatasetWriter
-from motorium.plugins.rt1.checkpoint import Checkpoint, read_tensors
+from motorium.core.learning.tensors import read_tensors
+from motorium.plugins.rt1.checkpoint import Checkpoint
 from motorium.plugins.rt1.commands import collect, train
 from motorium.plugins.rt1.policy import RT1
 from motorium.plugins.rt1.training.batches import Batches, shares

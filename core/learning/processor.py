@@ -5,7 +5,7 @@ from typing import Literal
 
 import torch
 
-from motorium.core import Unavailable
+from motorium.core.errors import Unavailable
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,27 @@
 """Muon for the hidden matrices and AdamW for the rest, with a state that needs no pickle."""
 
-import torch
-from torch import Tensor
+from collections.abc import Sequence
 
-from motorium.plugins.rt1.model.network import Network
-from motorium.plugins.rt1.training.settings import Settings
+import torch
+from torch import Tensor, nn
 
 _LONGEST_WARM_UP, _COOLING = 100, 0.5
 """Steps, and the closing part of the run over which the rate falls to nothing."""
-_FOR_ADAM = ("positions", "logits", "order", "places", "choose", "attend.3", "conv_dw", ".se.")
 _MOST_GRADIENT = 1.0
 
 
 class Optimiser:
-    def __init__(self, network: Network, settings: Settings, steps: int) -> None:
-        self._rate, self._steps = settings.learning_rate, steps
+    def __init__(
+        self, network: nn.Module, for_adam: Sequence[str], rate: float, decay: float, steps: int
+    ) -> None:
+        """A matrix whose name holds a word of `for_adam` is not a hidden one."""
+        self._rate, self._steps = rate, steps
         trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
         self.parameters = list(trained.values())
         hidden = {
             name
             for name, p in trained.items()
-            if p.ndim > 1 and not any(k in name for k in _FOR_ADAM)
+            if p.ndim > 1 and not any(k in name for k in for_adam)
         }
         # Muon takes only matrices, so it is given flat views of the convolutions' weights.
         self._views = [(p, p.detach().view(len(p), -1)) for n, p in trained.items() if n in hidden]
@@ -29,7 +30,7 @@ class Optimiser:
         self._inner: list[torch.optim.Optimizer] = [
             torch.optim.Muon(
                 views,
-                weight_decay=settings.weight_decay,
+                weight_decay=decay,
                 adjust_lr_fn="match_rms_adamw",
                 ns_steps=4,
             ),

@@ -1,0 +1,1 @@
+"""What the trained methods share. Importing any of it imports PyTorch."""

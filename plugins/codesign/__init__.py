@@ -1,0 +1,1 @@
+"""Transformer Transformer: give it a motion, and get a robot that performs it."""

@@ -1,0 +1,1 @@
+"""What every designer shares: one evaluator, one refinement and one clock."""

@@ -1,0 +1,1 @@
+"""The reference controller, and the simulation that gives every score."""

@@ -1,0 +1,1 @@
+"""RoboTokens: a robot and its movement in one canonical form."""

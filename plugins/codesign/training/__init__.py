@@ -1,0 +1,1 @@
+"""Makes the data, and trains the diffusion transformer on it."""
