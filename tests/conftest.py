@@ -232,13 +232,14 @@ def gateway(private_home):
 
 @pytest.fixture
 def outside_plugins(tmp_path):
-    """The environment in which a sound policy and a broken one are installed."""
+    """The environment in which a sound policy, a broken one and a design space are installed."""
     site = tmp_path / "site"
     (site / "outside-1.0.dist-info").mkdir(parents=True)
     (site / "outside-1.0.dist-info/METADATA").write_text("Name: outside\nVersion: 1.0\n")
     (site / "outside-1.0.dist-info/entry_points.txt").write_text(
         "[motorium.policies]\nsway = sway_policy:Sway\nbroken = no_such_module:Policy\n"
+        "[motorium.design_spaces]\nrail = rail_space:RAIL\n"
     )
-    example = Path(__file__).parents[1] / "examples/sway_policy.py"
-    (site / example.name).write_text(example.read_text())
+    for name in ("sway_policy.py", "rail_space.py"):
+        (site / name).write_text((Path(__file__).parents[1] / "examples" / name).read_text())
     return {"PYTHONPATH": str(site)}

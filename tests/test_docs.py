@@ -72,3 +72,19 @@ def test_every_example_request_is_planned(rt1):
     for request in re.findall("`(.+?)`", table):
         session = open_session("rt1", rt1, Assignment(mobile.embodiment, request, mobile.scene))
         assert "steps" in session.explain(), request
+
+
+def test_the_design_examples_work(tmp_path, motorium, outside_plugins):
+    replay, function, library = blocks("codesign.md", "python")
+    (tmp_path / "mine.py").write_text(function)
+    (tmp_path / "lab.yaml").write_text(*blocks("design-spaces.md", "yaml"))
+    (tmp_path / "few.csv").write_text(*blocks("motions.md", "csv"))
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    asked = "--space", "lab.yaml", "--reward", "mine.py:cool_motors", "--out", "pourer"
+    assert "Found" in motorium("design", "examples/pour.csv", "trials=100", *asked).stdout
+    printed = subprocess.check_output(
+        [sys.executable, "-c", replay + library], text=True, cwd=tmp_path
+    )
+    assert printed.startswith("[ 0.4") and "Found" in printed
+    asked = "--space", "rail", "--out", "hung", "trials=20"
+    assert "cma-es tried" in motorium("design", "few.csv", *asked, env=outside_plugins).stdout

@@ -11,16 +11,25 @@ from numba.types import ExternalFunction, float64, int32, uintp, void
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
+_OPTIONS = {
+    # Reordering sums allows vector instructions; NaN must still compare as NaN.
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
 
 def kernel(function: FunctionT) -> FunctionT:
     """Compile once and keep the result on disk.
 
     numba's cache watches only the kernel's own file, so kernels call none in another file.
     """
-    # Reordering sums allows vector instructions; NaN must still compare as NaN.
-    flags = {"reassoc", "contract", "arcp", "nsz"}
-    options = {"cache": True, "nogil": True, "fastmath": flags, "error_model": "numpy"}
-    return cast(FunctionT, numba.njit(**options)(function))
+    return cast(FunctionT, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def helper(function: FunctionT) -> FunctionT:
+    """For a function that only kernels call. With no way in from Python, it compiles sooner."""
+    return cast(FunctionT, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def _library() -> Path:

@@ -10,6 +10,7 @@ import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.core.physics.native import (
+    helper,
     kernel,
     mj_comPos,
     mj_forward,
@@ -25,6 +26,8 @@ from motorium.plugins.codesign.simulation.rig import Indices, Mechanism
 _DAMPING, _DAMPING_PER_METRE = 1e-4, 0.25
 """The second keeps an arm that reaches for what it cannot get from trembling."""
 _FOOT_WEIGHT, _LEANING_WEIGHT = 8.0, 1.5
+_THOROUGH, _QUICK = np.int64(30), np.int64(2)
+"""Iterations. As plain integers, numba would compile a function again for each."""
 _HOMING = 1.0
 """The rate, per second, at which joints that the tasks leave free drift home."""
 _GOOD_ENOUGH, _TOUCH_COST = 0.0015, 0.07
@@ -64,7 +67,7 @@ def make_solver(mechanism: Mechanism, sites: Indices) -> Solver:
     )
 
 
-@kernel
+@helper
 def _move(m: Mechanism, s: Solver, change: Floats) -> None:
     m.qvel[:] = 0
     for i in range(len(m.dofs)):
@@ -72,7 +75,7 @@ def _move(m: Mechanism, s: Solver, change: Floats) -> None:
     mj_integratePos(m.model, m.qpos.ctypes.data, m.qvel.ctypes.data, 1.0)
 
 
-@kernel
+@helper
 def _pose_task(
     m: Mechanism, s: Solver, row: int, site: int, goal: Floats, weight: float, turning: float
 ) -> int:
@@ -104,7 +107,7 @@ def linearise(m: Mechanism, s: Solver, goals: Floats) -> None:
     """The tasks' weighted errors, and their Jacobian, at the present posture."""
     mj_kinematics(m.model, m.data)
     mj_comPos(m.model, m.data)
-    row = 0
+    row = np.int64(0)
     for hand in range(len(s.sites)):
         row = _pose_task(m, s, row, s.sites[hand], goals[hand], 1.0, TURN_WORTH)
         squares = 0.0
@@ -127,7 +130,7 @@ def linearise(m: Mechanism, s: Solver, goals: Floats) -> None:
                 s.jacobian[row + k, i] = weight * s.scratch.reshape(-1)[k * len(m.qvel) + m.dofs[i]]
 
 
-@kernel
+@helper
 def _solve_within(s: Solver) -> None:
     """Minimise a quadratic in a box, by pinning each variable that leaves it and solving again."""
     hessian, factor, n = s.matrix[0], s.matrix[1], len(s.change)
@@ -217,15 +220,15 @@ def step(
     return np.sqrt(squares)
 
 
-@kernel
+@helper
 def _converge(m: Mechanism, s: Solver, goals: Floats, seconds: float, tries: int) -> float:
-    lost = 0.1 if tries > 10 else 0.003
+    lost = 0.1 if tries > _QUICK else 0.003
     for _ in range(tries):
         lost = step(m, s, goals, seconds, 0.0, lost)
         largest = 0.0
         for i in range(len(s.change)):
             largest = max(largest, abs(s.change[i]))
-        if largest < (0.002 if tries > 10 else 0.03):
+        if largest < (0.002 if tries > _QUICK else 0.03):
             break
     return lost
 
@@ -240,7 +243,7 @@ def plant(m: Mechanism, s: Solver) -> None:
         mju_mat2Quat(s.planted[foot, 3:].ctypes.data, m.site_xmat[m.feet[foot]].ctypes.data)
 
 
-@kernel
+@helper
 def _rehearse(
     m: Mechanism, s: Solver, knots: Floats, waypoints: Indices, blame: Floats, bar: float
 ) -> float:
@@ -248,7 +251,7 @@ def _rehearse(
     cost, blame[:] = 0.0, 0
     for index in range(len(waypoints)):
         seconds = KNOT * (waypoints[index] - waypoints[max(index - 1, 0)])
-        _converge(m, s, knots[waypoints[index]], max(seconds, KNOT) * 0.6, 2)
+        _converge(m, s, knots[waypoints[index]], max(seconds, KNOT) * 0.6, _QUICK)
         linearise(m, s, knots[waypoints[index]])
         m.qvel[:] = 0
         mj_forward(m.model, m.data)
@@ -280,7 +283,7 @@ def choose_start(
             if attempt and (owners[j] == worst or (owners[j] >= 0 and attempt % 3 == 2)):
                 low, high = max(m.lower[j], m.home[j] - 3.1), min(m.upper[j], m.home[j] + 3.1)
                 m.qpos[m.positions[j]] = low + (high - low) * seeds[attempt, j]
-        lost = _converge(m, s, knots[0], 1.0, 30)
+        lost = _converge(m, s, knots[0], 1.0, _THOROUGH)
         if lost < 3 * least + 0.003:
             for i in range(len(start)):
                 start[i] = m.qpos[i]
@@ -297,7 +300,7 @@ def choose_start(
 @kernel
 def follow(m: Mechanism, s: Solver, knots: Floats, postures: Floats) -> None:
     """Fill `postures` with the `qpos` of each knot, going on from the present one."""
-    lost = _converge(m, s, knots[0], KNOT, 20)
+    lost = _converge(m, s, knots[0], KNOT, _THOROUGH)
     s.change[:] = 0
     for knot in range(len(knots)):
         if knot:
@@ -307,7 +310,7 @@ def follow(m: Mechanism, s: Solver, knots: Floats, postures: Floats) -> None:
             postures[knot, i] = m.qpos[i]
 
 
-@kernel
+@helper
 def _roll_feet(m: Mechanism, s: Solver) -> None:
     """A ball that grips the floor travels as its leg tilts."""
     nv, spin = len(m.qvel), s.scratch.reshape(-1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.core.physics.native import (
+    helper,
     kernel,
     mj_comPos,
     mj_comVel,
@@ -69,7 +70,7 @@ def plan_efforts(m: Mechanism, postures: Floats, rates: Floats, efforts: Floats)
             efforts[k, j] = min(max(effort, -m.top_effort[j]), m.top_effort[j])
 
 
-@kernel
+@helper
 def _lean_on_feet(m: Mechanism, support: Floats, needed: Floats) -> None:
     """Take from `needed` what the least forces at the feet that hold up the root give."""
     for foot in range(len(m.feet)):

@@ -53,7 +53,7 @@ class Reading:
         mujoco.mj_kinematics(model, data)
         self.of_body = np.full(model.nbody, WORLD)
         self.of_joint = np.zeros(model.njnt, int)
-        sources = np.rec.fromrecords(self._sources(), names=list(_Source._fields))
+        sources = np.rec.fromrecords(self._sources(), dtype=[(f, int) for f in _Source._fields])
         self.bodies = np.array(sources.body)
         """The body that carries each link."""
         self._body_poses = matrices(data.xpos, data.xmat)
