@@ -26,7 +26,10 @@ class _SpaceFile(Record):
 
 def load_designer(name: str, overrides: Sequence[str] = ()) -> Designer:
     plugin = registry.load("designer", name)
-    designer: Designer = plugin(**arguments(plugin, overrides))
+    try:
+        designer: Designer = plugin(**arguments(plugin, overrides))
+    except InvalidInput as error:
+        raise InvalidInput(f"{error} A limit on the design goes after --limit.") from None
     return designer
 
 
@@ -46,6 +49,8 @@ def subject(space: str | None, robot: str | None, limits: Sequence[str]) -> dict
             space, robot = None, space
     if bool(space) == bool(robot):
         raise InvalidInput(f"Give either --space ({', '.join(known)}, or a YAML file) or --robot.")
+    if len({limit.partition("=")[0] for limit in limits}) < len(limits):
+        raise InvalidInput("--limit names a key twice. List its values, as in mount=floor,wall.")
     for limit in limits:
         key, equals, value = limit.partition("=")
         if not equals:

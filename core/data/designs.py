@@ -26,7 +26,7 @@ def files_of(design: Design) -> dict[str, bytes]:
 def require_writable(folder: Path) -> None:
     """Find out now, and not after a search, that the folder cannot be used."""
     require_empty(folder)
-    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    existing = next(p for p in (folder, *folder.absolute().parents) if os.path.lexists(p))
     if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
         raise InvalidInput(f"Cannot write {folder}: {existing} is not a folder open to you.")
 

@@ -48,8 +48,8 @@ class Evolution(RandomSearch):
         self,
         trials: Trials = None,
         refinement: Share = 0.35,
-        population: Count = 12,
-        spread: Positive = 0.2,
+        population: Count = 8,
+        spread: Positive = 0.12,
         scouts: Count = 64,
         patience: Fraction = 0.5,
     ) -> None:

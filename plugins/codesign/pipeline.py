@@ -50,6 +50,6 @@ def run(brief: Brief, designer: "RandomSearch") -> Iterator[Progress]:
             finalists.append(each.result())
             yield Progress(fraction=_SEARCHING, scores=scores)
     as_given = finalists.pop(0) if given else None
-    finalists.sort(key=lambda finalist: -finalist.scores["reward"])
+    finalists.sort(key=lambda finalist: (not finalist.feasible, -finalist.scores["reward"]))
     designs = as_designs(brief, problem, finalists, record, as_given)
     yield Progress(fraction=1, scores=designs[0].scores, designs=designs)

@@ -1,6 +1,7 @@
 """`POST /v1/designs`, from JSON, msgpack or a form with motion files."""
 
 import asyncio
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,11 @@ def _from_form(form: FormData) -> DesignRequest:
         if isinstance(value, str)
     }
     uploads = [value for _, value in items if isinstance(value, UploadFile)]
+    for name, value in items:
+        if isinstance(value, UploadFile) and name in ("robot", "space", "limits", "reward"):
+            raise InvalidInput(f"The form's {name} must be text. Only motions are sent as files.")
+        if isinstance(value, str) and len(form.getlist(name)) > 1:
+            raise InvalidInput(f"The form has {name[:40]} twice. Give all of it in one field.")
     if not uploads:
         raise InvalidInput("The form has no file. With curl, send one as -F motion=@FILE.")
     how = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
@@ -74,7 +80,7 @@ def _from_form(form: FormData) -> DesignRequest:
         def unplaced(text: str) -> str:
             for path in reversed(paths):
                 text = text.replace(str(path), path.name)
-            return text
+            return re.sub(r"--(rate|floor|episodes)", r"the field \1", text)
 
         try:
             read = read_motions(paths, wire.validate(Reading, how, "The form"))

@@ -72,7 +72,11 @@ def read_umi_zarr(path: Path, rate: float | None, most: int, notes: list[str]) -
 
     try:
         store: Any = path if path.is_dir() else zarr.storage.ZipStore(path, mode="r")
-        group = zarr.open_group(store, mode="r", use_consolidated=False)
+        names = zipfile.ZipFile(path).namelist() if path.is_file() else []
+        inside = next(
+            (n.partition("meta/episode_ends")[0] for n in names if "meta/episode_ends" in n), ""
+        )
+        group = zarr.open_group(store, mode="r", path=inside, use_consolidated=False)
         ends = _array(group, "meta/episode_ends").astype(int)
         sides = ("_right", "_left") if "data/robot1_eef_pos" in group else ("",)
         poses, grippers = {}, {}

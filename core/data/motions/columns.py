@@ -17,7 +17,7 @@ _SIDES = {"left": "_left", "l": "_left", "right": "_right"}
 _SIDES |= {"r": "_right", "robot0": "_right", "robot1": "_left"}
 _EMPTY_WORDS = {
     *("tool", "tcp", "ee", "eef", "end", "effector", "hand", "arm", "pose", "field", "header"),
-    *("transform", "camera", "cam", "world", "target", "actual", "elapsed", "is"),
+    *("transform", "camera", "cam", "world", "wrist", "tip", "target", "actual", "elapsed", "is"),
 }
 _SPELLINGS = {
     "time": "t|time|times|timestamp|timestamps|stamp|datetime|unixtime|epoch",
@@ -29,7 +29,7 @@ _SPELLINGS = {
     r"\1 angle": r"(?:euler|orientation|angle)?(roll|pitch|yaw)",
     "numbered": r"(?:q|quat|quaternion)[0-4]",
     "gripper": "gripper|grip|gripperopen|gripperopening|opening|gripperpos|gripperposition",
-    "width": "gripperwidth|width",
+    "width": "gripperwidth",
     "lost": "lost|trackinglost",
 }
 

@@ -64,13 +64,17 @@ def read_motions(paths: Sequence[Path], reading: Reading | None = None) -> Recor
             notes.append(
                 f"A camera's track has no floor, so z = {floor:g} m is taken. Set --floor."
             )
+    if reading.floor:
+        notes.append(f"The floor is at z = {floor:g} m in the files, and at 0 in the design.")
+    if reading.tool_offset:
+        notes.append(f"The tool is at {list(reading.tool_offset)} m in the recorded frame.")
     if floor:
         motions = {name: _moved(motion, [0, 0, -floor]) for name, motion in motions.items()}
     return Recordings(motions, notes)
 
 
 def _stem(path: Path) -> str:
-    return path.stem.removesuffix(".zarr")
+    return path.stem.removesuffix(".zarr").lstrip(".")
 
 
 def _tracks(path: Path, reading: Reading, notes: list[str]) -> dict[str, Track]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from motorium.core.data.motions.columns import METRES, RADIANS, SECONDS
-from motorium.core.data.motions.table import EXAMPLE, Table, read_table
+from motorium.core.data.motions.table import EXAMPLE, TUM, Table, read_table
 from motorium.core.data.motions.track import GRIPPER_WIDTH, Track
 from motorium.core.errors import InvalidInput
 from motorium.core.fields import Floats
@@ -26,21 +26,30 @@ def read_text_track(text: str, source: str, rate: float | None) -> Track:
     for side in sides:
         name = side if len(sides) > 1 else ""
         pose = np.hstack([sheet.positions(side), sheet.quaternions(side)])
+        if (empty := np.isnan(pose).all(axis=0)).any():
+            part = EXAMPLE.split(",")[1 + empty.argmax()]
+            raise InvalidInput(f"In {source}, {part} is empty or NaN in every row.")
         for index in {sheet.places.get(("lost", each)) for each in (side, "")} - {None}:
             pose[table.numbers(index or 0) > 0] = np.nan
         poses[f"tool{name}"] = pose
-        if (opening := sheet.opening(side)) is not None:
+        if (opening := sheet.opening(side, alone=not name)) is not None:
             grippers[f"gripper{name}"] = opening
-    return Track(
-        source, sheet.times(rate), poses, grippers, table.lines, "is_lost" in table.headings
+    notes = [f"{source} has no header, so is read as TUM: {' '.join(TUM)}."] * (
+        not table.has_header
     )
+    notes += [f"{source} has times of its own, so --rate is not used."] * bool(
+        rate and sheet.clocks
+    )
+    of_camera = "is_lost" in table.headings
+    return Track(source, sheet.times(rate), poses, grippers, table.lines, tuple(notes), of_camera)
 
 
 class _Sheet:
     def __init__(self, table: Table) -> None:
         self._table, self._source = table, table.source
         self.places: dict[tuple[str, str], int] = {}
-        self._times = [i for i, c in enumerate(table.columns) if c and c.meaning == "time"]
+        self.clocks = [i for i, c in enumerate(table.columns) if c and c.meaning == "time"]
+        self.clocks.sort(key=lambda i: table.headings[i].startswith("T "))  # Perhaps a temperature.
         for index, each in enumerate(table.columns):
             once = each and each.meaning not in ("time", "numbered")
             if each and once and (first := self.places.setdefault(each[:2], index)) != index:
@@ -52,16 +61,18 @@ class _Sheet:
 
     def times(self, rate: float | None) -> Floats:
         table = self._table
-        if not self._times:
+        if not self.clocks:
             if rate:
                 return np.arange(len(table.rows)) / rate
             raise InvalidInput(f"{self._source} has no time. Add a column t, or give --rate in Hz.")
-        index, *others = self._times
+        index, *others = self.clocks
         times = table.numbers(index)
         if table.is_clock(index):
             return times
         if unit := self._unit(index, SECONDS):
-            fraction = [i for i in others if (self._unit(i, SECONDS) or 1) < unit]
+            fraction = [
+                i for i in others if (c := table.columns[i]) and SECONDS.get(c.unit or "", 1) < unit
+            ]
             if fraction and (np.diff(times) == 0).any():  # As ROS splits sec from nanosec.
                 return (times - times[0]) * unit + self._scaled(fraction[0], SECONDS)
             return times * unit
@@ -98,7 +109,9 @@ class _Sheet:
         if indices := self._all(("roll angle", "pitch angle", "yaw angle"), side):
             return from_angles(self._angles(indices), "xyz")
         if indices := self._all(("rotvecx", "rotvecy", "rotvecz"), side):
-            return from_angles(np.column_stack([self._scaled(i, RADIANS) for i in indices]))
+            vectors = np.column_stack([self._scaled(index, RADIANS) for index in indices])
+            plausible = np.nanmax(np.abs(vectors), initial=0) <= 2 * np.pi
+            return from_angles(vectors if plausible else self._angles(indices))
         if any(each and each.meaning == "numbered" for each in table.columns):
             advice = "does not say which of its quaternion's numbers is w. Name them qw, qx, qy, qz"
         elif self._all(("rx", "ry", "rz"), side):
@@ -113,8 +126,9 @@ class _Sheet:
             )
         raise InvalidInput(f"{self._source} {advice}.")
 
-    def opening(self, side: str) -> Floats | None:
-        index = self.places.get(("gripper", side), self.places.get(("width", side)))
+    def opening(self, side: str, alone: bool) -> Floats | None:
+        keys = [(meaning, s) for s in (side, "")[: 1 + alone] for meaning in ("gripper", "width")]
+        index = next((self.places[key] for key in keys if key in self.places), None)
         if index is None or not (each := self._table.columns[index]):
             return None
         as_width = each.meaning == "width" or each.unit in METRES
@@ -130,7 +144,7 @@ class _Sheet:
     def _angles(self, indices: Sequence[int]) -> Floats:
         if not all(self._unit(index, RADIANS) for index in indices):
             raise InvalidInput(
-                f"In {self._source}, roll, pitch and yaw could be in degrees or radians. Add the "
+                f"In {self._source}, the angles could be in degrees or radians. Add the "
                 "unit to each heading, as in 'roll [deg]' or 'roll [rad]'."
             )
         return np.column_stack([self._scaled(index, RADIANS) for index in indices])

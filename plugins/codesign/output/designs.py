@@ -42,7 +42,11 @@ def as_designs(
     for place, design in enumerate(designs[1:], 2):
         files |= {f"runners-up/{place}/{path}": content for path, content in design.files.items()}
     controls = {stem: _actions(best.rig, run) for stem, run in best.runs.items()}
-    whole = {"files": files, "controls": controls, "summary": "\n".join(summary(facts))}
+    whole = {
+        "files": files,
+        "controls": controls,
+        "summary": "\n".join([*summary(facts), *facts["notes"][len(brief.notes) :][:4]]),
+    }
     return designs[0].model_copy(update=whole), *designs[1:]
 
 

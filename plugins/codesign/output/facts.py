@@ -1,9 +1,10 @@
 """What `design.json` says, which the report and the summary show too."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+import mujoco
 import numpy as np
 
 from motorium.core import Brief
@@ -13,8 +14,10 @@ from motorium.plugins.codesign.output.verdict import faults
 from motorium.plugins.codesign.search.problem import Problem
 from motorium.plugins.codesign.spaces.choices import plain
 from motorium.plugins.codesign.spaces.motors import Motor
+from motorium.plugins.codesign.spaces.owned import AS_GIVEN
 
 VERSION = 1
+_JITTERY = 5e-4
 
 Facts = dict[str, Any]
 
@@ -37,12 +40,15 @@ def facts_of(
         "reason": " ".join(f"{name}: {each['reason']}." for name, each in failed.items()) or None,
         "space": brief.space,
         "robot": brief.robot and brief.robot.name,
-        "choices": plain(best.values),
+        "choices": _choices(problem, best),
         "base_pose": None if travels else [*model.body_pos[BASE], *model.body_quat[BASE]],
         "motions": motions,
         "parts": _parts(best),
         "as_given": as_given and as_given.scores | {"motions": _motions(as_given)},
-        "runners_up": [each.scores | {"choices": plain(each.values)} for each in others],
+        "runners_up": [
+            each.scores | {"feasible": each.feasible, "choices": _choices(problem, each)}
+            for each in others
+        ],
         "terms": dict(problem.reward.weights),
         "function": getattr(brief.function, "__name__", "function") if brief.function else None,
         "limits": brief.limits,
@@ -50,8 +56,32 @@ def facts_of(
             **{"designer": search.designer, "seed": brief.seed},
             **{"seconds": round(search.seconds, 3), "trials": len(search.trials)},
         },
-        "notes": list(brief.notes),
+        "notes": [*brief.notes, *_cautions(brief, problem)],
     }
+
+
+def _choices(problem: Problem, finalist: Finalist) -> Facts:
+    """Without the mount's coordinates where something else had the last word on them."""
+    overruled = problem.setting.mount_within is not None or finalist.values.get("mount") == AS_GIVEN
+    values = plain(finalist.values)
+    return {k: v for k, v in values.items() if not (overruled and k.startswith("mount_"))}
+
+
+def _cautions(brief: Brief, problem: Problem) -> Iterator[str]:
+    if brief.robot:
+        joints = brief.robot.joints
+        efforts = ", ".join(f"{joint.max_effort:.3g}" for joint in joints)
+        speeds = ", ".join(f"{joint.max_speed:.3g}" for joint in joints)
+        yield (
+            f"This rests on effort limits of {efforts} and speed limits of {speeds}. Any that the "
+            "arm's file does not state are guesses; a robot YAML file can set them."
+        )
+    for name, course in zip(brief.motions, problem.courses, strict=True):
+        if course.jitter > _JITTERY:
+            yield (
+                f"{name} has jitter or corners of about {course.jitter * 1000:.1f} mm. Following "
+                "them takes torque, so a smoother recording may need smaller motors."
+            )
 
 
 def _motions(finalist: Finalist) -> dict[str, Facts]:
@@ -80,6 +110,7 @@ def _parts(finalist: Finalist) -> list[Facts]:
             *model.body_pos[model.body_parentid == body],
             *model.site_pos[model.site_bodyid == body],
         ]
+        tubes = (model.geom_bodyid == body) & (model.geom_type == mujoco.mjtGeom.mjGEOM_CAPSULE)
         parts.append(
             {
                 "joint": name,
@@ -95,6 +126,7 @@ def _parts(finalist: Finalist) -> list[Facts]:
                 "max_speed": m.top_speed[index],
                 "peak_speed": speeds[index],
                 "link_length": max(map(np.linalg.norm, onward), default=0.0),
+                "tube_diameter": max(2 * model.geom_size[tubes, 0], default=None),
                 "link_mass": model.body_mass[body],
             }
         )
@@ -120,9 +152,10 @@ def summary(facts: Facts) -> list[str]:
         lines = [
             f"Found a {kind} that follows {'the motion' if count == 1 else f'all {count} motions'}."
         ]
+    carried = ", with its payload" if facts["limits"].get("payload") else ""
     lines.append(
         f"Its mean error is {errors_in_words(facts)}, and its reward {facts['reward']:.4f}. It has "
-        f"{len(facts['parts'])} driven joints and weighs {facts['mass']:.1f} kg."
+        f"{len(facts['parts'])} driven joints and weighs {facts['mass']:.1f} kg{carried}."
     )
     if facts["base_pose"] and "mount" in facts["choices"] and facts["space"] != "aloha":
         place = ", ".join(f"{each:.3f}" for each in facts["base_pose"][:3])

@@ -40,6 +40,7 @@ class Run:
             "position_error": float(p.position_error.mean()),
             "angle_error": float(p.angle_error.mean()),
             "peak_position_error": float(p.position_error.max()),
+            "peak_angle_error": float(p.angle_error.max()),
             "mean_torque": float(np.abs(self.episode.record.efforts * self.episode.levers).mean()),
             "peak_speed": float(p.peak_speed.max()),
             "touching": float(p.touching.mean()),
@@ -62,6 +63,10 @@ class Finalist:
             performance = Performance.of(rig, episode)
             runs[name] = Run(course, episode, performance, float(problem.reward(performance)))
         return cls(problem.values(point), mjcf, rig, runs)
+
+    @property
+    def feasible(self) -> bool:
+        return all(run.performance.follows(self.rig) for run in self.runs.values())
 
     @cached_property
     def scores(self) -> dict[str, float]:

@@ -9,11 +9,11 @@ from motorium.core.fields import Floats
 from motorium.plugins.codesign.spaces.parts import numbers
 from motorium.plugins.codesign.tokens import tables
 from motorium.plugins.codesign.tokens.assembly import joint_name
-from motorium.plugins.codesign.tokens.rigid import RigidPart, rigid_parts
+from motorium.plugins.codesign.tokens.rigid import rigid_parts
 from motorium.plugins.codesign.tokens.tables import FIXED, FREE, HINGE, NOTHING, Body
 
-_WEIGHTLESS = 1e-3
-"""Kilograms for the link between two joints, since simulators refuse a moving one with none."""
+_WEIGHTLESS = 1e-4
+"""Kilograms for a link that has none. Some simulators would refuse it, and some give it one."""
 _FINGER = {"effort": "30", "velocity": "0.2"}
 _ENDLESS = 1000.0
 
@@ -26,14 +26,14 @@ def to_urdf(name: str, body: Body) -> bytes:
         SubElement(robot, "link", name="world")
     for part in parts:
         link = SubElement(robot, "link", name=names[part.link])
-        _add_inertia(link, body, part)
+        _add_inertia(link, body.links[part.link], part.members[part.link])
         if body.joints["kind"][part.link] != FREE:
             parent = names[part.parent.link] if part.parent else "world"
             _move(_join(robot, parent, names[part.link], part.on_parent), body, part.link)
         for index, pose in part.members.items():
             member = body.links[index]
             if member["tracked"]:
-                SubElement(robot, "link", name=member["name"])
+                _add_inertia(SubElement(robot, "link", name=member["name"]), member, np.eye(4))
                 _join(robot, names[part.link], member["name"], pose)
             elif member["shape"]:
                 _add_shapes(link, member, pose)
@@ -51,12 +51,9 @@ def _origin(element: Element, pose: Floats) -> None:
     SubElement(element, "origin", xyz=numbers(pose[:3, 3].round(9) + 0), rpy=numbers(angles))
 
 
-def _add_inertia(link: Element, body: Body, part: RigidPart) -> None:
-    token = body.links[part.link]
-    if not token["mass"] and body.joints["kind"][part.link] == FIXED:
-        return
+def _add_inertia(link: Element, token: np.void, pose: Floats) -> None:
     inertial = SubElement(link, "inertial")
-    _origin(inertial, part.members[part.link] @ token["inertia_pose"])
+    _origin(inertial, pose @ token["inertia_pose"])
     SubElement(inertial, "mass", value=numbers([token["mass"] or _WEIGHTLESS]))
     moments = token["inertia"] if token["mass"] else [_WEIGHTLESS**2] * 3
     ixx, iyy, izz = numbers(moments).split()

@@ -1,17 +1,16 @@
-"""Whether a robot follows a motion and, where it does not, why."""
+"""Why a robot does not follow a motion."""
 
-import mujoco
 import numpy as np
 
+from motorium.core.fields import Floats
 from motorium.plugins.codesign.output.finalist import Run
+from motorium.plugins.codesign.simulation import planning
 from motorium.plugins.codesign.simulation.course import KNOT, TURN_WORTH
 from motorium.plugins.codesign.simulation.episode import sites_of
+from motorium.plugins.codesign.simulation.performance import BRUSHING, OVERSPEED
 from motorium.plugins.codesign.simulation.rig import Rig
 
-CLOSE_POSITION, CLOSE_ANGLE, FAR_OFF = 0.02, np.radians(5), 0.1
-"""The mean errors within which a motion counts as followed, and the most at any moment."""
-_BRUSHING = 0.01
-_LOOKS = 200
+_LOOKS, _MISS = 200, 0.01
 
 
 def has_fallen(rig: Rig, run: Run) -> bool:
@@ -24,55 +23,77 @@ def has_fallen(rig: Rig, run: Run) -> bool:
 
 
 def faults(rig: Rig, run: Run) -> list[str]:
-    """Empty if the motion is followed."""
-    scores = run.scores
-    close = scores["position_error"] <= CLOSE_POSITION and scores["angle_error"] <= CLOSE_ANGLE
-    close &= scores["peak_position_error"] <= FAR_OFF
-    found = [] if close else _of_plan(rig, run)
-    if has_fallen(rig, run):
-        return [*found, "the robot topples"]
-    saturated = np.abs(run.episode.record.efforts) >= 0.999 * rig.mechanism.top_effort
-    if scores["touching"] > _BRUSHING:
-        what = "hits itself or its surroundings" + " or would tip over" * rig.wheeled
-        found.append(f"the robot {what} {scores['touching']:.0%} of the time")
-    elif not close and (weak := _names(rig, saturated.mean(axis=0) > 0.03)):
+    """Causes before their effects. Empty if the motion is followed."""
+    m, touching = rig.mechanism, run.scores["touching"]
+    if run.performance.follows(rig) and not has_fallen(rig, run):
+        return []
+    found = _of_plan(rig, run)
+    saturated = (np.abs(run.episode.needed) >= m.top_effort).mean(axis=0)
+    if weak := _names(rig, saturated > (0.25 if found else 0.02)):
         found.append(f"it needs more torque than the motors of {weak} give")
-    return found or (
-        [] if close else ["it changes faster than servos follow; smooth the recording"]
-    )
+    if has_fallen(rig, run):
+        found.append("the robot topples")
+    elif touching > BRUSHING:
+        what = "hits itself or its surroundings" + " or would tip over" * rig.wheeled
+        found.append(f"the robot {what} {touching:.0%} of the time")
+    elif racing := _names(rig, run.performance.peak_speed > OVERSPEED * m.top_speed):
+        found.append(f"the motors of {racing} are driven past their top speed")
+    return found or ["it changes faster than servos follow; smooth the recording"]
 
 
 def _of_plan(rig: Rig, run: Run) -> list[str]:
-    """What the controller could not even plan for."""
+    """What the controller could not even plan for. A miss that time would mend is one of speed."""
     plan, m, knots = run.episode.plan, rig.mechanism, run.course.knots
-    looks = np.unique(np.linspace(1, len(plan) - 1, _LOOKS).astype(int))
-    sites, misses, turn = sites_of(rig, run.course), [], np.empty(4)
-    for knot in looks:
-        rig.data.qpos = plan[knot]
-        mujoco.mj_kinematics(rig.model, rig.data)
-        worst = 0.0
-        for site, goal in zip(sites, knots[knot], strict=True):
-            mujoco.mju_mat2Quat(turn, m.site_xmat[site])
-            angle = 2 * np.arccos(min(abs(turn @ goal[3:]), 1))
-            worst = max(worst, np.linalg.norm(m.site_xpos[site] - goal[:3]) + TURN_WORTH * angle)
-        misses.append(worst)
-    bad = looks[np.array(misses) > CLOSE_POSITION / 2]
-    if not len(bad):
-        return []
-    positions = plan[:, m.positions]
-    racing = np.abs(positions[bad] - positions[bad - 1]) > 0.97 * m.top_speed * KNOT
-    when = f"between {bad[0] * KNOT:.1f} s and {bad[-1] * KNOT:.1f} s"
-    span = np.linalg.norm(np.ptp(knots[..., :3], axis=0), axis=-1).max()
-    if racing.any(axis=1).mean() > 0.5 and span < 2 * rig.size:
+    solver = planning.make_solver(m, sites_of(rig, run.course))
+    late, beyond, shortfalls, stopped = [], [], [], np.zeros(len(rig.joints), bool)
+    for knot in np.unique(np.linspace(1, len(plan) - 1, _LOOKS).astype(int)):
+        m.qpos[:] = plan[knot]
+        planning.plant(m, solver)
+        if (_misses(rig, solver, knots[knot]) @ [1, TURN_WORTH]) < _MISS:
+            continue
+        lost = 0.0
+        for _ in range(20):
+            lost = planning.step(m, solver, knots[knot], 1.0, 0.0, lost)
+        if ((left := _misses(rig, solver, knots[knot])) @ [1, TURN_WORTH]) < _MISS:
+            late.append(knot)
+        else:
+            beyond.append(knot)
+            shortfalls.append(left)
+            stopped |= (
+                np.minimum(m.qpos[m.positions] - m.lower, m.upper - m.qpos[m.positions]) < 0.01
+            )
+    found = []
+    if beyond:
+        distance, angle = np.max(shortfalls, axis=0)
+        ends = f", with {_names(rig, stopped)} at the end of its range" if stopped.any() else ""
+        few = f", and {len(rig.joints)} joints cannot take every orientation" * (
+            len(rig.joints) < 6
+        )
+        found.append(
+            f"its poses {_when(beyond)} are out of reach by up to {distance * 1000:.0f} mm and "
+            f"{np.degrees(angle):.0f}°{ends}{few}"
+        )
+    if len(late) > len(beyond) / 4:
+        strides = np.abs(plan[late] - plan[np.subtract(late, 1)])[:, m.positions]
+        flat_out = _names(rig, (strides > 0.9 * m.top_speed * KNOT).any(axis=0))
         speed, spin = run.course.speeds.max(axis=(0, 1))
-        return [
-            f"at up to {speed:.2g} m/s and {spin:.2g} rad/s it is too fast {when} for the motors "
-            f"of {_names(rig, racing.mean(axis=0) > 0.1 * racing.mean(axis=0).max())}"
-        ]
-    return [
-        f"its poses {when} are out of reach: it spans {span:.2g} m and rises to "
-        f"{knots[..., 2].max():.2g} m, and the links add up to {rig.size:.2g} m"
-    ]
+        found.append(
+            f"at up to {speed:.2g} m/s and {spin:.2g} rad/s it is too fast {_when(late)} for "
+            + (f"the motors of {flat_out}" if flat_out else "a posture so near a singularity")
+        )
+    return found
+
+
+def _misses(rig: Rig, solver: planning.Solver, goals: Floats) -> Floats:
+    """The largest distance and angle from the goals, at the present posture."""
+    planning.linearise(rig.mechanism, solver, goals)
+    errors = solver.error[: 6 * len(goals)].reshape(-1, 2, 3)
+    return np.linalg.norm(errors, axis=-1).max(axis=0) / [1, TURN_WORTH]
+
+
+def _when(knots: list[int]) -> str:
+    first, last = (f"{knot * KNOT:.1f} s" for knot in (knots[0], knots[-1]))
+    return f"at {first}" if first == last else f"between {first} and {last}"
 
 
 def _names(rig: Rig, chosen: np.ndarray) -> str:

@@ -30,10 +30,10 @@ class CmaEs:
     It starts from the best of some random designs, and starts again when it has converged.
     """
 
-    population: int = 12
-    spread: float = 0.2
-    scouts: int = 64
-    patience: float = 0.5
+    population: int
+    spread: float
+    scouts: int
+    patience: float
     """A trial is cut short once it is under this quantile of the last generation."""
 
     def __call__(self, evaluator: Evaluator, random: np.random.Generator) -> Iterator[None]:

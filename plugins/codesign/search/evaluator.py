@@ -30,6 +30,7 @@ class Trial:
     position_error: float
     seconds: float
     """Into the search, when it ended."""
+    feasible: bool = False
 
     @property
     def complete(self) -> bool:
@@ -53,9 +54,9 @@ class Evaluator:
         return time.perf_counter() - self._started
 
     def leaders(self, count: int) -> list[Trial]:
-        """The best designs, leaving out any that is nearly the same as a better one."""
+        """The best designs, feasible ones first, but for any that is much like a better one."""
         complete, kept = (trial for trial in self._known.values() if trial.complete), list[Trial]()
-        for trial in sorted(complete, key=lambda trial: -trial.reward):
+        for trial in sorted(complete, key=lambda trial: (not trial.feasible, -trial.reward)):
             if all(np.abs(trial.point - other.point).mean() > _ALIKE for other in kept):
                 kept.append(trial)
             if len(kept) == count:
@@ -88,14 +89,18 @@ class Evaluator:
         if best and self.elapsed > self._seconds:
             return None
         rig, rewards, errors = Rig(model), np.full(len(courses), np.nan), []
+        feasible = True
         for index in np.argsort(best.rewards) if best else range(len(courses)):
             course = courses[index]
             performance = Performance.of(rig, perform(rig, course, coarse_steps(rig, course)))
             rewards[index] = self.problem.reward(performance)
+            feasible = feasible and performance.follows(rig)
             errors.append(performance.position_error.mean())
             if best and len(errors) < len(courses):
                 hope = max(best.rewards.max(), np.nanmax(rewards)) + _BENEFIT_OF_DOUBT
                 if np.nan_to_num(rewards, nan=hope).mean() < bar or self.elapsed > self._seconds:
                     guess = min(best.reward + np.nanmean(rewards - best.rewards), bar - 1e-9)
                     return Trial(point, float(guess), rewards, math.nan, self.elapsed)
-        return Trial(point, float(rewards.mean()), rewards, float(np.mean(errors)), self.elapsed)
+        return Trial(
+            point, float(rewards.mean()), rewards, float(np.mean(errors)), self.elapsed, feasible
+        )

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from motorium.core import Brief, Incompatible, InvalidInput, Motion, registry
+from motorium.core import Brief, Embodiment, Incompatible, InvalidInput, Motion, registry
 from motorium.core.physics.embody import TOOLS
 from motorium.plugins.codesign.reward import Reward
 from motorium.plugins.codesign.search.problem import Problem
 from motorium.plugins.codesign.simulation.course import Course
-from motorium.plugins.codesign.spaces.limits import Limits, narrow
-from motorium.plugins.codesign.spaces.owned import owned_space
+from motorium.plugins.codesign.spaces.choices import Choice, OneOf
+from motorium.plugins.codesign.spaces.limits import Box, Limits, narrow
+from motorium.plugins.codesign.spaces.owned import AS_GIVEN, owned_space
 from motorium.plugins.codesign.spaces.space import Space
 
 SHORTEST = 0.1
@@ -29,6 +30,8 @@ def pose_problem(brief: Brief) -> Problem:
     choices, limits = narrow(space.choices, brief.limits)
     if limits.mount_within and space.travels:
         raise InvalidInput(f"A robot of {brief.space} has no mount. Give it an envelope instead.")
+    if (box := limits.mount_within or limits.envelope) and "mount" in choices:
+        choices = {**choices, "mount": _mounts_within(box, choices["mount"], brief.robot)}
     for name, motion in brief.motions.items():
         _check(name, motion, space, brief.space or "this robot", limits)
     return Problem(
@@ -42,10 +45,26 @@ def pose_problem(brief: Brief) -> Problem:
     )
 
 
+def _mounts_within(box: Box, mounts: Choice, robot: Embodiment | None) -> Choice:
+    """Without those whose place is settled, and is outside the box."""
+    ruled_out = {"floor", "table"} if box.min[2] > 0 else set()
+    if robot and ((place := robot.home_base_pose[:3]) != place.clip(box.min, box.max)).any():
+        ruled_out.add(AS_GIVEN)
+    if not (left := [mount for mount in mounts.extremes if mount not in ruled_out]):
+        raise InvalidInput(f"The mount {mounts} lies outside the box that the limits give.")
+    return OneOf(*left) if len(left) < len(mounts.extremes) else mounts
+
+
 def _check(name: str, motion: Motion, space: Space, subject: str, limits: Limits) -> None:
     tools = sorted(motion.end_effectors)
     if not (tools == list(TOOLS[1:]) or (len(tools) == 1 and tools[0] in TOOLS)):
         raise InvalidInput(f"{name} must move `tool`, or `tool_left` and `tool_right`.")
+    grippers = [tool.replace("tool", "gripper") for tool in tools]
+    for gripper, opening in motion.grippers.items():
+        if gripper not in grippers or not 0 <= opening.min() <= opening.max() <= 1:
+            raise InvalidInput(
+                f"The grippers of {name} must be {' or '.join(grippers)}, from 0 to 1."
+            )
     if len(tools) > space.hands:
         raise Incompatible(
             f"{name} moves two hands, and {subject} has one. Try aloha, bimanual or humanoid."
@@ -58,7 +77,7 @@ def _check(name: str, motion: Motion, space: Space, subject: str, limits: Limits
     if (lowest := points[:, 2].min()) < 0:
         raise InvalidInput(
             f"No robot can follow {name}: it goes {-lowest:.3g} m below the floor, which is at "
-            f"z = 0. If the floor is lower, say where, as in --floor {lowest - 0.1:.2f}."
+            f"z = 0. If it is lower, take {0.1 - lowest:.2f} or so from --floor (0 by default)."
         )
     if (box := limits.envelope) and ((points <= box.min) | (points >= box.max)).any():
         span = " to ".join(str(end.round(3).tolist()) for end in (points.min(0), points.max(0)))

@@ -59,6 +59,12 @@ class Course:
                 break
         return np.ascontiguousarray(smooth[::4])
 
+    @property
+    def jitter(self) -> float:
+        """The mean metres by which the knots differ from the recording."""
+        recorded = self.poses(1)[..., :3]
+        return float(np.linalg.norm(self.knots[: len(recorded), :, :3] - recorded, axis=-1).mean())
+
     @cached_property
     def twists(self) -> Floats:
         """Linear and angular velocity at each knot, in the world's axes."""

@@ -28,6 +28,8 @@ class Episode:
     plan: Floats
     """`qpos` at each knot, as the controller meant it."""
     start_velocity: Floats
+    needed: Floats
+    """The effort that the plan asks of each servo at each knot, up to its limit."""
     record: servoing.Record
     levers: Floats
     """What turns each servo's effort into its motor's torque."""
@@ -93,7 +95,7 @@ def perform(rig: Rig, course: Course, substeps: int, plan: Floats | None = None)
     servoing.run(mechanism, sites_of(rig, course), goals, substeps, rig.wheeled, record)
     if data.time != steps * model.opt.timestep:  # MuJoCo starts again when it meets a NaN.
         record.position_error[:], record.touching[:] = _LOST, 1
-    return Episode(substeps, plan, rates[0], record, np.where(rig.slides, PULLEY, 1.0))
+    return Episode(substeps, plan, rates[0], efforts, record, np.where(rig.slides, PULLEY, 1.0))
 
 
 def resting_posture(rig: Rig, like: Floats) -> Floats:

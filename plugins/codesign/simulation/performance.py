@@ -8,6 +8,10 @@ import numpy as np
 from motorium.plugins.codesign.simulation.episode import Episode
 from motorium.plugins.codesign.simulation.rig import Rig
 
+BRUSHING, OVERSPEED = 0.01, 1.2
+"""How much of the time a robot may touch things, and of its top speed a motor may reach."""
+_USUAL_MISS, _WORST_MISS = (0.02, np.radians(5)), (0.1, np.radians(20))
+
 
 @dataclass(frozen=True)
 class Performance:
@@ -29,6 +33,16 @@ class Performance:
     """Kilograms."""
     size: Any
     """The length of all the moving links end to end, in metres."""
+
+    def follows(self, rig: Rig) -> bool:
+        """Whether a simulation went well enough to call the motion done."""
+        errors = self.position_error, self.angle_error
+        limits = zip(errors, _USUAL_MISS, _WORST_MISS, strict=True)
+        return bool(
+            all(error.mean() <= usual and error.max() <= worst for error, usual, worst in limits)
+            and self.touching.mean() <= BRUSHING
+            and (self.peak_speed <= OVERSPEED * rig.mechanism.top_speed).all()
+        )
 
     @classmethod
     def of(cls, rig: Rig, episode: Episode) -> "Performance":

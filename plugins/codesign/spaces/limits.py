@@ -47,8 +47,10 @@ def narrow(choices: Choices, asked: Mapping[str, Any]) -> tuple[Choices, Limits]
     given = {name: value for name, value in asked.items() if name in general}
     if "motors" in given:
         given["motors"] = [_motor(each) for each in _listed(given["motors"])]
-    limits, left = validate(Limits, given, "The limits"), dict(choices)
+    limits, left = validate(Limits, given, "A limit"), dict(choices)
     catalogue = [each for each in limits.motors or () if isinstance(each, Motor)]
+    if catalogue and not any(isinstance(choice, Motors) for choice in choices.values()):
+        raise InvalidInput("There is no motor to choose here. Drop the limit on motors.")
     for name, choice in choices.items():
         if catalogue and isinstance(choice, Motors):
             left[name] = Motors(catalogue=catalogue)

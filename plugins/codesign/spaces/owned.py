@@ -8,7 +8,7 @@ import numpy as np
 
 from motorium.core import Embodiment, Incompatible, Scene
 from motorium.core.fields import Floats
-from motorium.core.geometry import compose
+from motorium.core.geometry import compose, invert
 from motorium.core.physics.embody import TOOLS
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.world import World
@@ -33,7 +33,7 @@ def owned_space(robot: Embodiment) -> Space:
             "For an arm, name its tool with `tool: SITE_OR_BODY` in a robot YAML file."
         )
     plain = _plain_mjcf(robot)
-    upright = robot.home_base_pose * [0, 0, 0, 1, 1, 1, 1]
+    upright = compose(invert(_footing(plain)), robot.home_base_pose)
 
     def build(values: Values, setting: Setting) -> str:
         tree = ElementTree.fromstring(plain)
@@ -43,7 +43,9 @@ def owned_space(robot: Embodiment) -> Space:
             pose = compose(mount, upright)
             base.attrib |= {"pos": numbers(pose[:3]), "quat": numbers(pose[3:])}
             if stand := pedestal(values, mount):
-                base.append(ElementTree.fromstring(stand))
+                back = invert(upright)
+                place = {"pos": numbers(back[:3]), "quat": numbers(back[3:])}
+                ElementTree.SubElement(base, "frame", place).append(ElementTree.fromstring(stand))
         for body in tree.iter("body") if setting.payload else ():
             for site in [each for each in body.findall("site") if each.get("name") in tools]:
                 load = payload(setting.payload, [*map(float, site.get("pos", "0 0 0").split())])
@@ -54,6 +56,21 @@ def owned_space(robot: Embodiment) -> Space:
     return Space(
         f"The mountings of {robot.name}.", MOUNT_CHOICES | {"mount": mounts}, build, len(tools)
     )
+
+
+def _footing(mjcf: str) -> Floats:
+    """Where the file bolts the arm, with +z the way that it rises along its first axis."""
+    model = mujoco.MjModel.from_xml_string(mjcf)
+    data, pose = mujoco.MjData(model), np.empty(7)
+    mujoco.mj_resetDataKeyframe(model, data, 0)
+    mujoco.mj_forward(model, data)
+    link, turns = model.jnt_bodyid[0], model.jnt_type[0] == mujoco.mjtJoint.mjJNT_HINGE
+    pose[:3], axis = data.xpos[model.body_parentid[link]], data.xaxis[0] if turns else np.eye(3)[2]
+    rises = (data.xanchor[1 % model.njnt] - pose[:3]) @ axis or (
+        data.subtree_com[link] - pose[:3]
+    ) @ axis
+    mujoco.mju_quatZ2Vec(pose[3:], -axis if rises < 0 else axis)
+    return pose
 
 
 def _plain_mjcf(robot: Embodiment) -> str:

@@ -7,8 +7,8 @@ import mujoco
 import numpy as np
 
 from motorium.core import InvalidInput
-from motorium.core.data.designs import MODEL
-from motorium.core.data.files import replacing
+from motorium.core.data.designs import MODEL, SCORES
+from motorium.core.data.files import read_json, replacing
 from motorium.core.data.motions import read_motions
 from motorium.core.physics.model_files import one_line, read_model
 from motorium.plugins.codesign.simulation.course import Course
@@ -59,4 +59,11 @@ def _replayed(path: Path, motion: Path) -> Movement:
             targets = dict(zip(tools, course.at(row[:1])[0], strict=True))
             moments.append(moment(reading, data, step, targets))
         mujoco.mj_step(model, data)
+    start = moments[0]
+    reached = start.link_states["pose"][np.isin(start.link_states["link"], start.targets["link"])]
+    worst = read_json(path.parent / SCORES).get("peak_position_error", np.inf)
+    if np.abs(reached - start.targets["pose"])[:, :3, 3].max() > worst + 1e-3:
+        raise InvalidInput(
+            f"{path.parent} does not start where {motion} does. It or its floor has moved."
+        )
     return joined(moments)

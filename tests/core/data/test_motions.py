@@ -74,6 +74,14 @@ SAVED = {
     ),
     "bare tum": table("", T, XYZ, XYZW, between=" "),
     "extra columns": table(f",{HEADER},vx,force_z", T, T, XYZ, WXYZ, T, T),
+    "remarks": CLEAN.replace("\n", ',"a,\nb"\n').replace('"a,\nb"', "remark", 1),
+    "thousands": "t [ms];x;y;z;qw;qx;qy;qz\n"
+    + "".join(
+        f"{1000 * t:,.0f};".replace(",", ".")
+        + line.partition(",")[2].replace(",", ";").replace(".", ",")
+        + "\n"
+        for t, line in zip(T, CLEAN.splitlines()[1:], strict=True)
+    ),
     "repeated row": with_line(5, "\n".join([CLEAN.splitlines()[4]] * 2)),
 }
 
@@ -121,11 +129,17 @@ def test_lost_rows_are_bridged_if_the_gap_is_short(read):
     [
         ("", "is empty"),
         (HEADER, "no poses"),
-        (HEADER + "\n0,nan,0,0,1,0,0,0\n1e-2,nan,0,0,1,0,0,0", "0 whole poses"),
+        (HEADER + "\n0,nan,0,0,1,0,0,0\n1e-2,nan,0,0,1,0,0,0", "x is empty or NaN in every row"),
         (with_line(9, "0.1,0,0,1,1,0,0,0"), "runs backwards at line 9"),
         (with_line(9, "0.3,0,0,1,1,0,0,0"), "stands still at line 9"),
         (with_line(9, "0.35,0,0,1,2,0,0,0"), "line 9 holds no rotation"),
         (with_line(9, "0.35,0,abc,1,1,0,0,0"), "line 9 has 'abc' under 'y'"),
+        (with_line(9, "0.35,0,0,0,1,0,0,0"), "jumps .* at line 9"),
+        (
+            table(HEADER, T + 4 * (T > 1), XYZ * np.where(T > 1, 2, 1)[:, None], WXYZ),
+            "4.05 s at line 23",
+        ),
+        (table("t,x,y,z,rotvec_x,rotvec_y,rotvec_z", T, XYZ, TURNS.as_rotvec(True)), "degrees or"),
         (CLEAN[:-40], "line 41 has 5 values"),
         (CLEAN.partition("\n")[2], "Add a first line"),
         (table(HEADER, T, XYZ * 1e3, WXYZ), r"x \[mm\]"),

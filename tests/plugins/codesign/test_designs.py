@@ -136,7 +136,8 @@ def test_the_robot_stays_in_its_envelope(design, circle, replay):
     [
         ({"radius": 4, "speed": 1, "seconds": 12}, {}, "out of reach"),
         ({"speed": 12, "radius": 0.2, "seconds": 0.6}, {}, "too fast"),
-        ({}, {"payload": 6, "motors": "M5", "mount": "floor"}, "torque|hits"),
+        ({"height": 8}, {"mount": "floor"}, "out of reach"),
+        ({}, {"payload": 6, "motors": "M5", "mount": "floor"}, "more torque"),
     ],
 )
 def test_a_motion_that_cannot_be_followed_is_reported_with_the_reason(
@@ -144,18 +145,23 @@ def test_a_motion_that_cannot_be_followed_is_reported_with_the_reason(
 ):
     best, folder = design(circle(**how), limits=limits)
     assert not facts(folder)["feasible"] and best.summary.startswith("Not feasible")
-    assert any(word in facts(folder)["reason"] for word in reason.split("|")), best.summary
+    assert reason in facts(folder)["reason"], best.summary
 
 
 @pytest.mark.parametrize(
     ("how", "fields", "message"),
     [
-        ({"height": -0.2}, {}, "0.2 m below the floor.*--floor -0.30"),
+        ({"height": -0.2}, {}, "0.2 m below the floor.*take 0.30"),
         ({"hands": 2}, {}, "two hands, and arm has one"),
         ({}, {"reward": "torqe"}, "Did you mean torque"),
         ({}, {"reward": "mass=-1"}, "cost already"),
         ({}, {"limits": {"mount": "roof"}}, "among: floor, pedestal"),
         ({}, {"limits": {"forearm": [0.5, 0.2]}}, r"\[low, high\], from 0.15 to 0.6"),
+        (
+            {},
+            {"limits": {"mount": "floor", "mount_within": {"min": [0, 0, 1], "max": [1, 1, 1]}}},
+            "outside",
+        ),
         ({}, {"limits": {"fourarm": 1}}, "Did you mean forearm"),
         (
             {},
@@ -192,3 +198,19 @@ def test_an_owned_arm_is_scored_and_mounted(published_robots, design, circle, re
     assert [j.max_effort for j in best.embodiment.joints] == [j.max_effort for j in robot.joints]
     _, folder = design(near, trials=1000, robot=robot, limits={"mount": "as_given"})
     assert facts(folder)["feasible"] and facts(folder)["base_pose"][:3] == [0, 0, 0]
+
+
+def test_an_arm_that_its_file_hangs_can_be_stood_on_the_floor(arm_file, tmp_path, design, circle):
+    hung = arm_file.read_text().replace(
+        "<worldbody>", '<worldbody><body pos="0 0 2" quat="0 1 0 0">'
+    )
+    (tmp_path / "hung.xml").write_text(hung.replace("</worldbody>", "</body></worldbody>"))
+    robot = load_embodiment(tmp_path / "hung.xml")
+    _, folder = design(circle(height=0.2), trials=80, robot=robot, limits={"mount": "floor"})
+    _, _, z, _, *tilt, _ = facts(folder)["base_pose"]
+    assert facts(folder)["feasible"] and np.abs([z, *tilt]).max() < 1e-6
+
+
+def test_a_design_that_works_ranks_above_one_that_only_scores_well(design, circle):
+    _, folder = design(circle(), trials=60, reward="tracking=0.001,mass=1")
+    assert facts(folder)["feasible"]
