@@ -93,8 +93,8 @@ class Track:
         if (broken := skipped | leapt & (metres > 0.05)).any():
             index = broken.argmax()
             raise InvalidInput(
-                f"In {self.source}, the pose jumps {metres[index]:.3g} m in {steps[index]:.3g} s at "
-                f"{self.place(kept[index + 1])}, as if tracking was lost. Mend or split it."
+                f"In {self.source}, the pose jumps {metres[index]:.3g} m in {steps[index]:.3g} s "
+                f"at {self.place(kept[index + 1])}, as if tracking was lost. Mend or split it."
             )
 
     def _check_gaps(self, tracked: NDArray[np.intp]) -> None:

@@ -16,13 +16,14 @@ from motorium.plugins.codesign.model.network import (
     SpaceParts,
 )
 from motorium.plugins.codesign.spaces.space import Space
-from motorium.plugins.codesign.training.collection import MUTATED, PROPOSED, RANDOM, VIEWS, Shard
+from motorium.plugins.codesign.training.collection import TRIALS, VIEWS, Shard
 
 _DESIGNING, _GENERATING = 0.42, 0.04
 """The shares of a batch. The rest predicts how a given body does."""
 _ODDS_OF_RANK = np.array([0.55, 0.25, 0.12, 0.08])
 """With which a trial is shown as the body to design."""
-_TRIALS = RANDOM + PROPOSED + MUTATED
+_SURVEYED = 0.35
+"""The share of predictions that are of surveys' designs."""
 
 _VECTOR, _SPIN = [1, -1, 1], [-1, 1, -1]
 _MIRRORED_HAND = np.array([*_VECTOR * 4, *_SPIN, *_VECTOR, 1, 1, 1, 1], np.float32)
@@ -35,14 +36,15 @@ class Batch(NamedTuple):
 
 
 class Trials:
-    def __init__(self, shards: Sequence[Shard], space: Space) -> None:
+    def __init__(self, searches: Sequence[Shard], surveys: Sequence[Shard], space: Space) -> None:
         """The latest shards come last."""
-        joints = space.joints
+        joints, shards = space.joints, [*searches, *surveys]
+        self._searches = sum(len(shard["views"]) for shard in searches)
         self._columns = {name: np.concatenate([s[name] for s in shards]) for name in shards[0]}
         sizes = [[len(s["views"]), len(s["targets"]), len(s["errors"]), 0] for s in shards]
         starts = np.cumsum(sizes, axis=0) - sizes
         self._trials = self._columns["trial"] + starts.repeat([len(s["trial"]) for s in shards], 0)
-        self._by_rank = self._columns["rank"].reshape(-1, _TRIALS).argsort(axis=1)
+        self._by_rank = self._columns["rank"].reshape(-1, TRIALS).argsort(axis=1)
         self._twins = [0, *rows.slots_of([_twin(name, joints) for name in joints], joints)]
         self._two_armed = space.hands == 2
 
@@ -53,18 +55,21 @@ class Trials:
         """The mean and spread of each number, with the random designs weighing as much as all."""
         body, loads = self._columns["body"], self._columns["loads"][self._trials[:, 2]]
         values = np.concatenate([body, loads], axis=-1, dtype=np.float32)
-        values = np.concatenate([values[::7], values[::_TRIALS]])
+        values = np.concatenate([values[::7], values[::TRIALS]])
         spread = values.std(axis=0, dtype=np.float64)
         spread = np.where(spread > 1e-3, np.maximum(spread, 0.01), 0)
         return values.mean(axis=0, dtype=np.float64), spread
 
     def designs(self, count: int, own: SpaceParts, random: np.random.Generator) -> Batch:
-        job, searches, tensor = random.random(count), len(self._by_rank), own.tensor
+        job, searches, tensor = random.random(count), self._searches, own.tensor
         designing, generating = job < _DESIGNING, job > 1 - _GENERATING
         # Later searches began from better proposals, so have more to teach about designing.
         search = (random.random(count) ** np.where(designing, 0.6, 0.9) * searches).astype(int)
+        if searches < len(self._by_rank):
+            surveyed = random.integers(searches, len(self._by_rank), size=count)
+            search = np.where(~designing & (random.random(count) < _SURVEYED), surveyed, search)
         good = self._by_rank[search, random.choice(len(_ODDS_OF_RANK), count, p=_ODDS_OF_RANK)]
-        trial = search * _TRIALS + np.where(designing, good, random.integers(_TRIALS, size=count))
+        trial = search * TRIALS + np.where(designing, good, random.integers(TRIALS, size=count))
         body, loads, errors, targets = self._mirrored(random, *self._view(trial, designing, random))
         targets[generating] = 0
 

@@ -26,12 +26,12 @@ Proposals = Callable[[Problem, int, np.random.Generator], Sequence[Floats]]
 
 RANDOM, PROPOSED, MUTATED = 1, 6, 3
 """The trials of each search."""
-VIEWS = 4
+TRIALS, VIEWS = RANDOM + PROPOSED + MUTATED, 4
 
 
-def random_problem(space: Space, random: np.random.Generator) -> Problem:
+def random_problem(space: Space, random: np.random.Generator, motions: int = 0) -> Problem:
     hands = space.hands if random.random() < 0.88 else 1
-    courses = [Course(motion) for motion in random_motions(random, hands)]
+    courses = [Course(motion) for motion in random_motions(random, hands, motions)]
     weights = dict(DEFAULT)
     if random.random() < 0.4:
         for term in random.choice(list(USUAL)[1:], 2):
@@ -58,8 +58,17 @@ def collect(space: Space, searches: int, seed: Sequence[int], propose: Proposals
             points.append(mutated(points[np.argmax(rewards)], steps, random))
             rewards.append(notes.trial(problem, points[-1], random))
         winners.append(points[np.argmax(rewards)])
-        notes.columns["rank"] += list(np.argsort(np.argsort(rewards)[::-1]))
-        notes.columns["reward"] += rewards
+        notes.end(rewards)
+    return notes.shard()
+
+
+def survey(space: Space, motions: int, seed: Sequence[int]) -> Shard:
+    """Random designs alone. Searches soon leave bad bodies behind, and prediction needs them."""
+    random, notes = np.random.default_rng(seed), _Notes(space)
+    for _ in range(motions):
+        notes.begin(problem := random_problem(space, random, 1), random)
+        points = random.random((TRIALS, len(space.choices)))
+        notes.end([notes.trial(problem, point, random) for point in points])
     return notes.shard()
 
 
@@ -76,6 +85,10 @@ class _Notes:
         self.columns["targets"] += list(targets)
         everything = targets.reshape(-1, rows.TARGET)
         self.columns["views"].append([rows.view_of_all(everything, random) for _ in range(VIEWS)])
+
+    def end(self, rewards: Sequence[float]) -> None:
+        self.columns["rank"] += list(np.argsort(np.argsort(rewards)[::-1]))
+        self.columns["reward"] += rewards
 
     def trial(self, problem: Problem, point: Floats, random: np.random.Generator) -> float:
         rig, joints, columns = problem.rig(point), self._space.joints, self.columns

@@ -4,9 +4,10 @@ import json
 import math
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,7 +24,7 @@ from motorium.plugins.codesign.model.sampling import Sampler, Sampling
 from motorium.plugins.codesign.search.posing import named_space
 from motorium.plugins.codesign.search.problem import Problem
 from motorium.plugins.codesign.training.batches import Trials
-from motorium.plugins.codesign.training.collection import collect
+from motorium.plugins.codesign.training.collection import Proposals, Shard, collect, survey
 from motorium.plugins.codesign.training.settings import Settings
 from motorium.plugins.codesign.training.trainer import Trainer
 
@@ -51,13 +52,9 @@ def train(settings: Settings, out: Path, workers: int, bar: ProgressBar) -> Trai
     trainer, pool = Trainer(settings, spaces, out), worker_pool(workers)
 
     def start_collecting(number: int) -> list[Future[None]]:
-        source = _snapshot(out, number - 1) if number > 1 else None
-        return [
-            pool.submit(_collect, name, settings, number, index, source, path)
-            for name in spaces
-            for index, path in enumerate(_shards(out, settings, name, number))
-            if not path.exists()
-        ]
+        """Whatever is missing of the data up to a round."""
+        shards = (shard for name in spaces for shard in _shards(settings, name, number))
+        return [pool.submit(_make, s, settings, out) for s in shards if not s.path(out).exists()]
 
     try:
         collecting = start_collecting(trainer.rounds_done)
@@ -90,40 +87,55 @@ def _snapshot(out: Path, rounds_done: int) -> Path:
     return out / "rounds" / f"{rounds_done:02}"
 
 
-def _shards(out: Path, settings: Settings, space: str, number: int) -> list[Path]:
-    """The data that is new in a round. The second has none, as no network could yet make it."""
+class _Shard(NamedTuple):
+    space: str
+    round: int
+    number: int
+    is_survey: bool
+
+    def path(self, out: Path) -> Path:
+        name = f"{self.space}-{self.round:02}-{self.number:03}{'-survey' * self.is_survey}"
+        return out / "data" / f"{name}.safetensors"
+
+
+def _shards(settings: Settings, space: str, last_round: int) -> Iterator[_Shard]:
+    """The second round has nothing new, as no network could yet make it."""
     share = settings.spaces[space]
-    later = math.ceil(share.shards * (number - 1)) - math.ceil(share.shards * max(number - 2, 0))
-    count = later if number else share.first_shards
-    return [out / "data" / f"{space}-{number:02}-{i:03}.safetensors" for i in range(count)]
+    yield from (_Shard(space, 0, index, False) for index in range(share.first_shards))
+    for number in range(2, last_round + 1):
+        for rate, is_survey in ((share.shards, False), (share.surveys, True)):
+            count = math.ceil(rate * (number - 1)) - math.ceil(rate * (number - 2))
+            yield from (_Shard(space, number, index, is_survey) for index in range(count))
 
 
 def _trials(out: Path, settings: Settings, number: int) -> dict[str, Trials]:
-    return {
-        name: Trials(
-            [load_file(p) for n in range(number + 1) for p in _shards(out, settings, name, n)],
-            named_space(name),
-        )
-        for name in settings.spaces
-    }
+    def loaded(space: str, surveys: bool) -> list[Shard]:
+        shards = _shards(settings, space, number)
+        return [load_file(shard.path(out)) for shard in shards if shard.is_survey == surveys]
+
+    return {s: Trials(loaded(s, False), loaded(s, True), named_space(s)) for s in settings.spaces}
 
 
-def _collect(
-    name: str, settings: Settings, number: int, index: int, source: Path | None, path: Path
-) -> None:
+def _make(shard: _Shard, settings: Settings, out: Path) -> None:
+    space = named_space(shard.space)
+    seed = [settings.seed, zlib.crc32(shard.space.encode()), *shard[1:]]
+    if shard.is_survey:
+        columns = survey(space, settings.searches, seed)
+    else:
+        propose = _proposals(shard, settings.guidance, out) if shard.round else None
+        columns = collect(space, settings.searches, seed, propose)
+    with replacing(shard.path(out)) as scratch:
+        scratch.write_bytes(save(columns))
+
+
+def _proposals(shard: _Shard, guidance: float, out: Path) -> Proposals:
     torch.set_num_threads(1)
-    network, processor = (
-        checkpoint.load(source) if source else None,
-        Processor.choose("cpu", "auto"),
-    )
+    network = checkpoint.load(_snapshot(out, shard.round - 1))
+    processor = Processor.choose("cpu", "auto")
 
     def propose(problem: Problem, count: int, random: np.random.Generator) -> Sequence[Floats]:
-        assert network
-        sampler = Sampler(network, processor, name, problem, random)
-        how = Sampling(steps=4, guidance=random.uniform(0, settings.guidance), views=1)
+        sampler = Sampler(network, processor, shard.space, problem, random)
+        how = Sampling(steps=4, guidance=random.uniform(0, guidance), views=1)
         return sampler.points(sampler.sample(count, how))
 
-    seed = [settings.seed, zlib.crc32(name.encode()), number, index]
-    shard = collect(named_space(name), settings.searches, seed, propose if network else None)
-    with replacing(path) as scratch:
-        scratch.write_bytes(save(shard))
+    return propose

@@ -14,6 +14,7 @@ class Share(Record):
 
     first_shards: Count = 4
     shards: Annotated[float, Field(ge=0, le=10**4)] = 1
+    surveys: Annotated[float, Field(ge=0, le=10**4)] = 0.5
     steps: Positive = 1.0
 
 

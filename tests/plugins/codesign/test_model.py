@@ -91,7 +91,7 @@ def test_training_resumes_to_the_same_weights_and_a_designer_uses_them(tmp_path,
     commands.train(TINY, out=tmp_path / "whole", space=["arm"])
     with pytest.raises((StopIteration, RuntimeError)):
         commands.train(TINY, out=tmp_path / "parts", space=["arm"], bar=interrupted)
-    assert commands.train(TINY, out=tmp_path / "parts", space=["arm"]).trials == {"arm": 40}
+    assert commands.train(TINY, out=tmp_path / "parts", space=["arm"]).trials == {"arm": 60}
     whole, parts = ((tmp_path / n / "model.safetensors").read_bytes() for n in ("whole", "parts"))
     assert whole == parts
     with pytest.raises(InvalidInput, match="other settings"):
