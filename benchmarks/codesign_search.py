@@ -33,13 +33,13 @@ def scores(asked, designer="codesign"):
     return best_design(load_designer(designer).design(asked), lambda _: None).scores
 
 
-def searched(asked, designer, seconds, bar=np.inf):
+def searched(asked, designer, seconds, bar=np.inf, at_least=0):
     """The evaluator after a search, with the network and the kernels loaded beforehand."""
     problem, plugin = pose_problem(asked), load_designer(designer)
     warm_up(problem.rig(np.full(len(problem.choices), 0.5)), problem.courses[0])
     propose, _ = plugin.proposer(asked, problem)
     for evaluator in search(problem, propose, Budget(seconds, None, plugin.refinement), asked.seed):
-        if evaluator.best.reward >= bar:
+        if evaluator.best.reward >= bar and evaluator.elapsed > at_least:
             break
     return evaluator
 
@@ -100,17 +100,26 @@ def spaces():
         yield space, f"{millimetres(ours)} against {1000 * blind:.0f} mm"
 
 
-def twenty_motions():
-    """How soon each designer reaches what CMA-ES has after a minute."""
+def _when(evaluator, reward):
+    times = [t.seconds for t in evaluator.trials if t.complete and t.reward >= reward]
+    return f"at {min(times):.2f} s" if times else f"not in {evaluator.elapsed:.0f} s"
+
+
+def _after(evaluator, seconds):
+    return max(t.reward for t in evaluator.trials if t.complete and t.seconds <= seconds)
+
+
+def twenty_motions(fast=0):
+    """How soon the network reaches what CMA-ES has after a minute, and the other way about."""
     for seed in SEEDS:
-        asked = brief("arm", motions.some_recorded(20, seed), seed)
-        goal = searched(asked, "cma-es", 60).best
-        figure = f"CMA-ES {goal.reward:.5f} (last bettered at {goal.seconds:.0f} s)"
-        for designer, seconds in (("codesign", 20), ("random", 3)):
-            best = searched(asked, designer, seconds, goal.reward).best
-            when = f"at {best.seconds:.2f} s" if best.reward >= goal.reward else f"in {seconds} s"
-            figure += f"; {designer} {best.reward:.5f} {when}"
-        yield f"seed {seed}", figure
+        quick = {str(k): motions.fast(k, seed + 10 * k) for k in range(fast)}
+        asked = brief("arm", motions.some_recorded(20 - fast, seed) | quick, seed)
+        theirs, blind = searched(asked, "cma-es", 60), searched(asked, "random", 3)
+        ours = searched(asked, "codesign", 20, theirs.best.reward, at_least=3)
+        goal, early = theirs.best.reward, _after(ours, 3)
+        yield f"{seed}: CMA-ES has {goal:.5f}", f"codesign {_when(ours, goal)}"
+        yield f"  in 3 s codesign has {early:.5f}", f"CMA-ES {_when(theirs, early)}"
+        yield "  in 3 s CMA-ES and random have", f"{_after(theirs, 3):.5f}, {blind.best.reward:.5f}"
 
 
 def fast_motions():

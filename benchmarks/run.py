@@ -34,6 +34,7 @@ BENCHMARKS = {
     "design-command": codesign_search.command_line,
     "design-spaces": codesign_search.spaces,
     "design-twenty": codesign_search.twenty_motions,
+    "design-twenty-mixed": lambda: codesign_search.twenty_motions(fast=10),
     "design-fast": codesign_search.fast_motions,
     "design-torque": codesign_search.torque_penalty,
     "design-fling": codesign_search.fling,

@@ -21,7 +21,7 @@ Count = Annotated[int, Field(ge=2, le=4096)]
 class RandomSearch(Designer):
     """Simulates random designs, and refines the best."""
 
-    def __init__(self, trials: Trials = None, refinement: Share = 0.35) -> None:
+    def __init__(self, trials: Trials = None, refinement: Share = 0.5) -> None:
         self.trials, self.refinement = trials, refinement
 
     def check(self, brief: Brief) -> None:
@@ -47,10 +47,10 @@ class Evolution(RandomSearch):
     def __init__(
         self,
         trials: Trials = None,
-        refinement: Share = 0.35,
+        refinement: Share = 0.5,
         population: Count = 8,
-        spread: Positive = 0.12,
-        scouts: Count = 64,
+        spread: Positive = 0.15,
+        scouts: Count = 200,
         patience: Fraction = 0.5,
     ) -> None:
         super().__init__(trials, refinement)
@@ -68,19 +68,20 @@ class TransformerTransformer(RandomSearch):
     def __init__(
         self,
         trials: Trials = None,
-        refinement: Share = 0.35,
+        refinement: Share = 0.5,
         checkpoint: Path | None = None,
         samples: Count = 16,
         keep: Annotated[float, Field(gt=0, le=1)] = 1.0,
         steps: Annotated[int, Field(ge=1, le=1000)] = 5,
-        guidance: Annotated[float, Field(ge=0, le=10)] = 0.2,
+        guidance: Annotated[float, Field(ge=0, le=10)] = 0.5,
         views: Annotated[int, Field(ge=1, le=24)] = 2,
+        daring: Annotated[float, Field(ge=0, le=4)] = 2.5,
         variation: Fraction = 0.6,
         device: Literal["auto", "cpu", "cuda"] = "cpu",
     ) -> None:
         super().__init__(trials, refinement)
         self._checkpoint, self._device = checkpoint, device
-        self._sampling, self._rounds = (steps, guidance, views), (samples, keep, variation)
+        self._sampling, self._rounds = (steps, guidance, views, daring), (samples, keep, variation)
 
     def proposer(self, brief: Brief, problem: "Problem") -> tuple["Proposer", str]:
         """In a space that the shipped weights have not learnt, CMA-ES proposes."""

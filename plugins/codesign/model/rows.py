@@ -177,3 +177,9 @@ def control_rows(
     states[..., 12] = (screws * (errors / distance)[..., None, :]).sum(axis=-1) * 2
     states[..., 13:15] = np.tanh(np.minimum(0.6 * room, strides[..., None]) / unit[..., None] / 2)
     return states, aim, unit
+
+
+def opposite(states: Floats, aim: Floats) -> tuple[Floats, Floats]:
+    """The rows for the opposite error, with each joint's two limits exchanged."""
+    swapped = states[..., [*range(13), 14, 13]]
+    return swapped * ([1] * 12 + [-1, 1, 1]), aim * ([-1] * 12 + [1, 1])

@@ -1,7 +1,7 @@
 """Asks the network for bodies, and for how a body would do."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -20,6 +20,7 @@ from motorium.plugins.codesign.model.network import (
     signal_and_noise,
 )
 from motorium.plugins.codesign.search.problem import Problem
+from motorium.plugins.codesign.simulation.performance import Performance
 from motorium.plugins.codesign.simulation.rig import Rig
 from motorium.plugins.codesign.spaces.choices import decode, encode
 
@@ -28,13 +29,14 @@ _VIEWS_KEPT = 24
 
 @dataclass(frozen=True)
 class Sampling:
-    steps: int = 6
+    steps: int = 5
     guidance: float = 0.5
     """How hard Dynamics Self-Guidance pushes. With none, sampling is plain."""
     views: int = 2
     """How many views of several motions are composed at each step."""
-    churn: float = 1.0
-    """DDIM's eta."""
+    daring: float = 2.5
+    """Guidance discounts a sample's predicted errors by up to so many powers of ten. The simulator
+    catches the samples that fail, so it pays for some to cut their margins fine."""
 
 
 class Sampler:
@@ -74,11 +76,16 @@ class Sampler:
         problem = self._problem
         return [encode(problem.choices, decode(problem.space.choices, point)) for point in whole]
 
-    def predict(self, bodies: Tensor, views: int = 2) -> Floats:
-        """The reward of each body, from the dynamics that the network expects of it."""
+    def foresee(self, bodies: Tensor, views: int = 2) -> Performance:
+        """The dynamics that the network expects, by body and by view."""
         with torch.no_grad():
-            targets = self._views(1, views).expand(len(bodies), -1, -1, -1)
-            return self._rewards(bodies, 0.0, targets).double().cpu().numpy()
+            return self._expected(
+                bodies, 0.0, self._views(1, views).expand(len(bodies), -1, -1, -1)
+            )
+
+    def predict(self, bodies: Tensor) -> Floats:
+        """The reward of each body."""
+        return self._problem.reward(self.foresee(bodies)).mean(1).double().cpu().numpy()
 
     def sample(
         self, count: int, how: Sampling, around: Tensor | None = None, level: float = 1.0
@@ -86,6 +93,7 @@ class Sampler:
         """Denoise from `level`: from nothing, or from a noised copy of `around`."""
         signal, spread = self._schedule(level)
         x = spread * self._noise(count) + (0 if around is None else signal * around)
+        trust = self._tensor(10 ** (-how.daring * self._random.random((count, 1, 1, 1))))
         levels = level * np.linspace(1, 0.0, how.steps + 1) ** 0.7
         for now, after in itertools.pairwise(levels.tolist()):
             (signal, spread), (next_signal, next_spread) = (
@@ -99,17 +107,20 @@ class Sampler:
             noise = spread * x + signal * velocity
             if self._narrowed.any():
                 clean = self._within_limits(clean)
-            fresh = how.churn * next_spread / spread * (1 - (signal / next_signal) ** 2) ** 0.5
+            fresh = next_spread / spread * (1 - (signal / next_signal) ** 2) ** 0.5
             kept = max(next_spread**2 - fresh**2, 0) ** 0.5
             x = next_signal * clean + kept * noise + fresh * self._noise(count)
             if how.guidance and after:
-                x = x + how.guidance * next_spread * self._uphill(x, after, views)
+                x = x + how.guidance * next_spread * self._uphill(x, after, views, trust)
         return x
 
-    def _uphill(self, x: Tensor, level: float, views: Tensor) -> Tensor:
+    def _uphill(self, x: Tensor, level: float, views: Tensor, trust: Tensor) -> Tensor:
         """The way in which the predicted reward rises, as long as the noise."""
         x = x.detach().requires_grad_()
-        (slope,) = torch.autograd.grad(self._rewards(x, level, views).sum(), x)
+        p = self._expected(x, level, views)
+        misses = {"position_error": p.position_error * trust, "angle_error": p.angle_error * trust}
+        rewards = self._problem.reward(replace(p, touching=p.touching * trust[..., 0], **misses))
+        (slope,) = torch.autograd.grad(rewards.sum(), x)
         slope = slope * self._varies
         length = slope.square().sum((1, 2), keepdim=True).sqrt() + 1e-20
         return slope / length * self._varies.sum().sqrt()
@@ -126,11 +137,10 @@ class Sampler:
             clean = clean - (newton[:, None, None] * slope).clamp(-1.5, 1.5)
         return clean.detach()
 
-    def _rewards(self, x: Tensor, level: float, views: Tensor) -> Tensor:
+    def _expected(self, x: Tensor, level: float, views: Tensor) -> Performance:
         velocities = self._ask(x, level, views, wish=False)
         errors, loads = USUAL_ERROR - velocities.errors, self._own.loads(-velocities.loads)
-        performance = rows.predicted_performance(errors, loads, self._hands)
-        return self._problem.reward(performance).mean(1)
+        return rows.predicted_performance(errors, loads, self._hands)
 
     def _ask(self, x: Tensor, level: float, views: Tensor, wish: bool) -> Groups:
         """Velocities by body and by view. A wish gives the errors as nothing."""

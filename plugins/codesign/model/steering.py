@@ -19,6 +19,9 @@ from motorium.plugins.codesign.simulation.episode import take_start
 from motorium.plugins.codesign.simulation.planning import Solver, linearise
 from motorium.plugins.codesign.simulation.rig import Mechanism, Rig
 
+_GAIN = 0.85
+"""Short of 1, so that a step that is too long does not start a tremor."""
+
 
 def sense(m: Mechanism, solver: Solver, goals: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The arguments of `control_rows`, at the present posture."""
@@ -39,29 +42,37 @@ def learned_plans(
     course: Course,
 ) -> list[Floats]:
     """A plan for each rig. `bodies` are their standardised rows."""
-    joints, tensor = network.architecture.spaces[space].joints, network.parts_of(space).tensor
+    joints = network.architecture.spaces[space].joints
     solvers = [take_start(rig, course) for rig in rigs]
     slots = [rows.slots_of(rig.joint_names, joints) for rig in rigs]
+    useful = [np.any([r.moves[site] for site in solvers[i].sites], 0) for i, r in enumerate(rigs)]
     plans = [[rig.data.qpos.copy()] for rig in rigs]
-    states, ones = np.zeros((*bodies.shape[:2], rows.STATE)), bodies.new_ones(len(rigs))
-    blank = bodies.new_zeros(*bodies.shape[:2], rows.LOAD)
-    unknown = Groups(bodies, blank, bodies.new_zeros(len(rigs), 1, rows.ERROR), blank[..., :1])
+    states, aims = np.zeros((*bodies.shape[:2], rows.STATE)), np.zeros((len(rigs), 1, rows.AIM))
+    units, bounds = np.zeros(len(rigs)), [np.empty(0)] * len(rigs)
     for goals in course.knots[1:]:
-        sensed = [sense(rig.mechanism, s, goals) for rig, s in zip(rigs, solvers, strict=True)]
-        seen = [rows.control_rows(*each) for each in sensed]
-        for index, (state, _, _) in enumerate(seen):
-            states[index, slots[index]] = state
-        context = Context(states=tensor(states), aim=tensor([aim for _, aim, _ in seen])[:, None])
-        with torch.no_grad(), processor.autocast():  # One step from pure noise gives the mean.
-            velocity = network(space, unknown, Groups(0 * ones, ones, ones, ones), context).actions
-        actions = -velocity[..., 0].cpu().numpy() / rows.ACTION_SCALE
-        for index, rig in enumerate(rigs):
-            (_, _, room, strides), change = (
-                sensed[index],
-                actions[index, slots[index]] * seen[index][2],
-            )
-            back, forth = np.minimum(0.6 * room, strides[:, None]).T
-            useful = np.any([rig.moves[site] for site in solvers[index].sites], axis=0)
-            rig.data.qpos[rig.mechanism.positions] += useful * change.clip(-back, forth)
-            plans[index].append(rig.data.qpos.copy())
+        for i, rig in enumerate(rigs):
+            _, _, room, strides = sensed = sense(rig.mechanism, solvers[i], goals)
+            states[i, slots[i]], aims[i], (units[i],) = rows.control_rows(*sensed)
+            bounds[i] = np.minimum(0.6 * room, strides[:, None]).T * [[-1], [1]]
+        actions = _actions(network, processor, space, bodies, states, aims)
+        for i, rig in enumerate(rigs):
+            change = (actions[i, slots[i]] * units[i]).clip(*bounds[i])
+            rig.data.qpos[rig.mechanism.positions] += useful[i] * change
+            plans[i].append(rig.data.qpos.copy())
     return [np.array(plan) for plan in plans]
+
+
+def _actions(
+    network: Network, processor: Processor, space: str, bodies: Tensor, states: Floats, aims: Floats
+) -> Floats:
+    """The opposite error asks for the opposite step. Averaging the two removes the network's bias,
+    along which spare joints would drift."""
+    opposite_states, opposite_aims = rows.opposite(states, aims)
+    tensor, bodies = network.parts_of(space).tensor, bodies.repeat(2, 1, 1)
+    both = tensor(np.vstack([states, opposite_states])), tensor(np.vstack([aims, opposite_aims]))
+    blank, ones = bodies.new_zeros(*bodies.shape[:2], rows.LOAD), bodies.new_ones(len(bodies))
+    unknown = Groups(bodies, blank, bodies.new_zeros(len(bodies), 1, rows.ERROR), blank[..., :1])
+    with torch.no_grad(), processor.autocast():  # One step from pure noise gives the mean.
+        answer = network(space, unknown, Groups(0 * ones, ones, ones, ones), Context(None, *both))
+    forth, back = (-answer.actions[..., 0] / rows.ACTION_SCALE).chunk(2)
+    return (_GAIN * (forth - back) / 2).double().cpu().numpy()

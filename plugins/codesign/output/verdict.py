@@ -75,7 +75,7 @@ def _of_plan(rig: Rig, run: Run) -> list[str]:
         )
     if len(late) > len(beyond) / 4:
         strides = np.abs(plan[late] - plan[np.subtract(late, 1)])[:, m.positions]
-        flat_out = _names(rig, (strides > 0.9 * m.top_speed * KNOT).any(axis=0))
+        flat_out = _names(rig, strides.max(axis=0) > 0.9 * m.top_speed * KNOT)
         speed, spin = run.course.speeds.max(axis=(0, 1))
         found.append(
             f"at up to {speed:.2g} m/s and {spin:.2g} rad/s it is too fast {_when(late)} for "

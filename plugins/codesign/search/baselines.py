@@ -18,8 +18,9 @@ def at_random(evaluator: Evaluator, random: np.random.Generator) -> Iterator[Non
 
 
 def _drawn(evaluator: Evaluator, random: np.random.Generator, count: int) -> Iterator[None]:
-    for _ in range(count // 2):
-        evaluator.evaluate(list(random.random((2, len(evaluator.problem.choices)))))
+    points = random.random((count, len(evaluator.problem.choices)))
+    for start in range(0, count, _AT_ONCE):
+        evaluator.evaluate(list(points[start : start + _AT_ONCE]))
         yield
 
 
@@ -49,7 +50,7 @@ class CmaEs:
             "randn": lambda *shape: random.normal(size=shape),
             "signals_filename": "",
         }
-        yield from _drawn(evaluator, random, max(self.scouts, 2))
+        yield from _drawn(evaluator, random, self.scouts)
         assert evaluator.best
         start = evaluator.best.point
         while True:

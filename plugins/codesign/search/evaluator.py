@@ -4,19 +4,25 @@ import math
 import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.plugins.codesign.search.problem import Problem
+from motorium.plugins.codesign.search.sizing import Sizing
 from motorium.plugins.codesign.simulation.episode import coarse_steps, perform
 from motorium.plugins.codesign.simulation.performance import Performance
 from motorium.plugins.codesign.simulation.rig import Rig
 from motorium.plugins.codesign.spaces.choices import encode
 
-_BENEFIT_OF_DOUBT = 0.002
-"""How much better than the best seen a design might do on a motion not yet tried."""
+_USUAL_SPREAD = 0.002
+"""By how much the rewards of motions differ when all are followed well."""
+_WORTH_HAVING = 2e-5
+"""A gain smaller than this does not pay for trying the other motions."""
+_LANES = 4
+"""Motions tried at once. It is the same on every machine, so that a search is too."""
 _ALIKE = 0.04
 
 
@@ -27,10 +33,11 @@ class Trial:
     """An estimate, if the trial was cut short."""
     rewards: Floats
     """By motion. NaN for one that was not tried."""
-    position_error: float
     seconds: float
     """Into the search, when it ended."""
+    position_error: float = math.nan
     feasible: bool = False
+    peak_torques: dict[str, float] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
@@ -43,10 +50,13 @@ class Evaluator:
     def __init__(self, problem: Problem, threads: Executor, started: float, seconds: float) -> None:
         self.problem, self._threads = problem, threads
         self._started, self._seconds = started, seconds
+        self.sizing = Sizing(problem)
         self.trials: list[Trial] = []
         self.best: Trial | None = None
         self.repeats = 0
         """How many of the latest trials were of designs that had been tried before."""
+        self._undoings = np.zeros(len(problem.courses))
+        """How often each motion was the end of a design that had passed others."""
         self._known: dict[int, Trial] = {}
 
     @property
@@ -64,43 +74,84 @@ class Evaluator:
         return kept
 
     def evaluate(self, points: Sequence[Floats], bar: float | None = None) -> list[Trial]:
-        """The bar is by default the best reward so far. Past the time limit, fewer come back."""
-        choices, best = self.problem.choices, self.best
-        bar = bar if bar is not None else best.reward if best else -math.inf
-        exact = [encode(choices, self.problem.values(point)) for point in points]
-        models = [self.problem.mjcf(point) for point in exact]
+        """The bar is by default just over the best so far. Past the time limit, fewer come back.
+
+        The designs try the first motion side by side. Then each that is still in the running, the
+        most hopeful first, has all the threads to itself.
+        """
+        problem, blame = self.problem, self._undoings
+        exact = [encode(problem.choices, problem.values(point)) for point in points]
+        models = [problem.mjcf(point) for point in exact]
         fresh = {
-            model: self._threads.submit(self._try, model, point, best, bar)
-            for model, point in dict(zip(models, exact, strict=True)).items()
-            if hash(model) not in self._known
+            m: point for m, point in zip(models, exact, strict=True) if hash(m) not in self._known
         }
         self.repeats = 0 if fresh else self.repeats + len(points)
-        for model, trying in fresh.items():
-            if trial := trying.result():
-                self._known[hash(model)] = trial
-                if trial.complete and (not self.best or trial.reward > self.best.reward):
-                    self.best = trial
+        order = np.lexsort([self.best.rewards, -blame]) if self.best else np.arange(len(blame))
+        begun = filter(None, self._threads.map(partial(self._begin, order[0]), fresh))
+        for attempt in sorted(begun, key=lambda each: -each.rewards[order[0]]):
+            trial = self._known[hash(attempt.model)] = self._finish(
+                attempt, fresh[attempt.model], order, bar
+            )
+            if trial.complete and (not self.best or trial.reward > self.best.reward):
+                self.best = trial
         trials = [self._known[key] for key in map(hash, models) if key in self._known]
         self.trials += trials
         return trials
 
-    def _try(self, model: str, point: Floats, best: Trial | None, bar: float) -> Trial | None:
-        courses = self.problem.courses
-        if best and self.elapsed > self._seconds:
+    def _begin(self, motion: int, model: str) -> "_Attempt | None":
+        if self.best and self.elapsed > self._seconds:
             return None
-        rig, rewards, errors = Rig(model), np.full(len(courses), np.nan), []
-        feasible = True
-        for index in np.argsort(best.rewards) if best else range(len(courses)):
-            course = courses[index]
-            performance = Performance.of(rig, perform(rig, course, coarse_steps(rig, course)))
-            rewards[index] = self.problem.reward(performance)
-            feasible = feasible and performance.follows(rig)
-            errors.append(performance.position_error.mean())
-            if best and len(errors) < len(courses):
-                hope = max(best.rewards.max(), np.nanmax(rewards)) + _BENEFIT_OF_DOUBT
-                if np.nan_to_num(rewards, nan=hope).mean() < bar or self.elapsed > self._seconds:
-                    guess = min(best.reward + np.nanmean(rewards - best.rewards), bar - 1e-9)
-                    return Trial(point, float(guess), rewards, math.nan, self.elapsed)
+        attempt = _Attempt(self.problem, model)
+        attempt.simulate(0, motion)
+        return attempt
+
+    def _finish(
+        self, attempt: "_Attempt", point: Floats, order: np.ndarray, bar: float | None
+    ) -> Trial:
+        best, rewards, latest = self.best, attempt.rewards, order[:0]
+        bar = bar if bar is not None else best.reward + _WORTH_HAVING if best else -math.inf
+        for start in range(1, len(order), _LANES):
+            if best and (_at_most(rewards, best.rewards) < bar or self.elapsed > self._seconds):
+                gains = rewards - best.rewards
+                self._undoings[latest[np.argsort(gains[latest])[:1]]] += 1
+                return Trial(
+                    point,
+                    min(best.reward + float(np.nanmean(gains)), bar - 1e-9),
+                    rewards,
+                    self.elapsed,
+                )
+            latest = order[start : start + _LANES]
+            list(self._threads.map(attempt.simulate, range(_LANES), latest))
+        rig, done = attempt.rigs[0], attempt.performances.values()
+        peaks = np.max([each.peak_torque for each in done], axis=0)
         return Trial(
-            point, float(rewards.mean()), rewards, float(np.mean(errors)), self.elapsed, feasible
+            *(point, float(rewards.mean()), rewards, self.elapsed),
+            position_error=float(np.mean([each.position_error.mean() for each in done])),
+            feasible=all(each.follows(rig) for each in done),
+            peak_torques=dict(zip(rig.joint_names, peaks.tolist(), strict=True)),
         )
+
+
+class _Attempt:
+    """A design under test. Each lane has a rig of its own, so that lanes can run at once."""
+
+    def __init__(self, problem: Problem, model: str) -> None:
+        self._problem, self.model = problem, model
+        self.rigs, self.performances = dict[int, Rig](), dict[int, Performance]()
+        self.rewards = np.full(len(problem.courses), np.nan)
+
+    def simulate(self, lane: int, motion: int) -> None:
+        rig = self.rigs[lane] = self.rigs.get(lane) or Rig(self.model)
+        course = self._problem.courses[motion]
+        self.performances[motion] = Performance.of(
+            rig, perform(rig, course, coarse_steps(rig, course))
+        )
+        self.rewards[motion] = self._problem.reward(self.performances[motion])
+
+
+def _at_most(rewards: Floats, leaders: Floats) -> float:
+    """A hopeful mean: on each motion still to come, the design gains as much on the leader as it
+    ever has, and makes good whatever the leader did badly there."""
+    shortfalls = (leaders.max() - leaders - _USUAL_SPREAD).clip(min=0)
+    hopes = leaders + np.nanmax(rewards - leaders) + shortfalls
+    return float(np.where(np.isnan(rewards), hopes, rewards).mean())

@@ -19,7 +19,9 @@ Proposer = Callable[[Evaluator, np.random.Generator], Iterator[None]]
 """Hands the evaluator a few points at a time, and yields after each few."""
 
 THREADS = min(os.cpu_count() or 1, 8)
-_MUTANTS = 4
+_MUTANTS = 6
+_MARGINS = (1.05, 0.8)
+"""On the torques of a new leader, for its motors. Lighter ones need less than it did."""
 _EXHAUSTED = 200
 """So many designs in a row that were tried before mean that the space has no more."""
 
@@ -27,9 +29,9 @@ _EXHAUSTED = 200
 @dataclass(frozen=True)
 class Budget:
     seconds: float
-    trials: int | None = None
+    trials: int | None
     """Stops a search at the same design on any machine, if there is time for so many."""
-    refinement: float = 0.35
+    refinement: float
     """The share of trials that go to small changes of the best design."""
 
 
@@ -38,13 +40,17 @@ def search(
 ) -> Iterator[Evaluator]:
     """Yields the evaluator, with every trial so far, many times a second."""
     mine, theirs = np.random.default_rng(seed).spawn(2)
-    steps, refined = levels(problem.choices), 0
+    steps, refined, resized = levels(problem.choices), 0, None
     with ThreadPoolExecutor(THREADS) as threads:
         evaluator = Evaluator(problem, threads, time.perf_counter(), budget.seconds)
         proposals, trials = propose(evaluator, theirs), evaluator.trials
         evaluator.evaluate(first)
         while True:
-            if (best := evaluator.best) and refined + _MUTANTS <= budget.refinement * len(trials):
+            if (best := evaluator.best) and best.feasible and best is not resized:
+                resized, loads = best, best.peak_torques.items()
+                needs = ({joint: margin * load for joint, load in loads} for margin in _MARGINS)
+                evaluator.evaluate([evaluator.sizing.sized(best.point, each) for each in needs])
+            elif best and refined + _MUTANTS <= budget.refinement * len(trials):
                 evaluator.evaluate([mutated(best.point, steps, mine) for _ in range(_MUTANTS)])
                 refined += _MUTANTS
             else:

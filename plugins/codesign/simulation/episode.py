@@ -11,7 +11,6 @@ from motorium.core.geometry import compose, flat_pose, heading
 from motorium.plugins.codesign.simulation import planning, servoing
 from motorium.plugins.codesign.simulation.course import KNOT, Course
 from motorium.plugins.codesign.simulation.rig import Indices, Rig
-from motorium.plugins.codesign.spaces.parts import PULLEY
 
 FINE = 16
 """Steps of the simulator for a knot, for the figures that are reported."""
@@ -95,7 +94,7 @@ def perform(rig: Rig, course: Course, substeps: int, plan: Floats | None = None)
     servoing.run(mechanism, sites_of(rig, course), goals, substeps, rig.wheeled, record)
     if data.time != steps * model.opt.timestep:  # MuJoCo starts again when it meets a NaN.
         record.position_error[:], record.touching[:] = _LOST, 1
-    return Episode(substeps, plan, rates[0], efforts, record, np.where(rig.slides, PULLEY, 1.0))
+    return Episode(substeps, plan, rates[0], efforts, record, rig.levers)
 
 
 def resting_posture(rig: Rig, like: Floats) -> Floats:

@@ -4,7 +4,7 @@ Each step is a damped least-squares problem over the tools' poses and, on legs, 
 and the centre of mass, inside the joints' limits of position and speed.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from motorium.plugins.codesign.simulation.rig import Indices, Mechanism
 _DAMPING, _DAMPING_PER_METRE = 1e-4, 0.25
 """The second keeps an arm that reaches for what it cannot get from trembling."""
 _FOOT_WEIGHT, _LEANING_WEIGHT = 8.0, 1.5
-_THOROUGH, _QUICK = np.int64(30), np.int64(2)
+_THOROUGH, _QUICK = cast(int, np.int64(30)), cast(int, np.int64(2))
 """Iterations. As plain integers, numba would compile a function again for each."""
 _HOMING = 1.0
 """The rate, per second, at which joints that the tasks leave free drift home."""
@@ -107,14 +107,13 @@ def linearise(m: Mechanism, s: Solver, goals: Floats) -> None:
     """The tasks' weighted errors, and their Jacobian, at the present posture."""
     mj_kinematics(m.model, m.data)
     mj_comPos(m.model, m.data)
-    row = np.int64(0)
     for hand in range(len(s.sites)):
-        row = _pose_task(m, s, row, s.sites[hand], goals[hand], 1.0, TURN_WORTH)
+        row = _pose_task(m, s, 6 * hand, s.sites[hand], goals[hand], 1.0, TURN_WORTH)
         squares = 0.0
         for k in range(row - 6, row):
             squares += s.error[k] ** 2
         s.misses[hand] = np.sqrt(squares)
-    feet = len(m.feet)
+    feet, row = len(m.feet), 6 * len(s.sites)
     for foot in range(feet):
         turning = 0.0 if m.foot_radii[foot] else 0.3 * _FOOT_WEIGHT
         row = _pose_task(m, s, row, m.feet[foot], s.planted[foot], _FOOT_WEIGHT, turning)

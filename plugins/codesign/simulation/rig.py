@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from motorium.core.fields import Floats
 from motorium.core.physics.embody import TOOLS, has_drives
 from motorium.core.physics.legs import BASE
-from motorium.plugins.codesign.spaces.parts import numbers
+from motorium.plugins.codesign.spaces.parts import PULLEY, numbers
 
 Indices = NDArray[np.int64]
 
@@ -90,6 +90,8 @@ class Rig:
         actuators = np.flatnonzero(model.actuator_trntype == mujoco.mjtTrn.mjTRN_JOINT.value)
         self.joints = joints = model.actuator_trnid[actuators, 0]
         self.slides = model.jnt_type[joints] == mujoco.mjtJoint.mjJNT_SLIDE.value
+        self.levers = np.where(self.slides, PULLEY, 1.0)
+        """What turns each servo's effort into its motor's torque."""
         self.wheeled = has_drives(model)
         free = 6 * int(model.jnt_type[0] == mujoco.mjtJoint.mjJNT_FREE.value)
         driven = model.jnt_dofadr[joints]
@@ -121,7 +123,7 @@ class Rig:
         self.moves = self._moves()
         """For each tool's site, which servos move it."""
 
-    @property
+    @cached_property
     def joint_names(self) -> list[str]:
         return [self.model.joint(joint).name for joint in self.joints]
 

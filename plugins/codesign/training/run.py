@@ -135,7 +135,7 @@ def _proposals(shard: _Shard, guidance: float, out: Path) -> Proposals:
 
     def propose(problem: Problem, count: int, random: np.random.Generator) -> Sequence[Floats]:
         sampler = Sampler(network, processor, shard.space, problem, random)
-        how = Sampling(steps=4, guidance=random.uniform(0, guidance), views=1)
+        how = Sampling(steps=4, guidance=random.uniform(0, guidance), views=1, daring=0)
         return sampler.points(sampler.sample(count, how))
 
     return propose
