@@ -1,10 +1,10 @@
 """Decodes the wanted frames of a video, and as few others as it can."""
 
-import bisect
-import heapq
+import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import IO, Any
 
 import av
@@ -16,30 +16,31 @@ from motorium.core.errors import InvalidInput
 from motorium.plugins.rplusx.recordings.containers import container_format, first_fault
 from motorium.plugins.rplusx.recordings.faults import Damaged
 from motorium.plugins.rplusx.recordings.lenses import Size
+from motorium.plugins.rplusx.recordings.packets import Place, Wanted, from_first_wanted, plan
 from motorium.plugins.rplusx.recordings.pictures import MAX_SIDE, Pixels, check_size
 
-Wanted = Callable[[float, float | None], bool]
-"""Whether to give a frame, from its time and that of the frame before it."""
-
-_REORDERING = 32
-"""No codec stores a frame further than this from its place in time."""
+_CUT_SHORT = "the video is cut short"
 
 
 @contextmanager
-def open_video(file: IO[bytes], subject: object) -> Iterator["Decoder"]:
+def open_video(file: IO[bytes], subject: object, *, uncut: bool = False) -> Iterator["Decoder"]:
+    """With `uncut`, frames that an MP4 file holds but tells players to hide are given too."""
     # FFmpeg gets an open file and a named format, so a playlist in disguise can open nothing.
     if not (kind := container_format(file)):
+        if not file.read(1):
+            raise Damaged("the video is empty")
         raise InvalidInput(
             f"{subject} is not an MP4, MOV, MKV, WebM, AVI or GIF video. Convert it to one."
         )
     fault = first_fault(file)
+    options = {"protocol_whitelist": "none", "max_pixels": str(MAX_SIDE**2)}
+    options["ignore_editlist"] = str(int(uncut))
     try:
-        options = {"protocol_whitelist": "none", "max_pixels": str(MAX_SIDE**2)}
         with av.open(file, "r", format=kind, options=options, metadata_errors="ignore") as video:
             yield Decoder(video, kind, fault, subject)
     except av.FFmpegError as error:
         cause = f"the video does not decode ({error.strerror})"
-        raise Damaged(cause if fault is None else "the video is cut short") from None
+        raise Damaged(cause if fault is None else _CUT_SHORT) from None
 
 
 class Decoder:
@@ -47,15 +48,22 @@ class Decoder:
         covers = av.stream.Disposition.attached_pic
         streams = [each for each in video.streams.video if not each.disposition & covers]
         if not streams and fault is not None:
-            raise Damaged("the video is cut short")
+            raise Damaged(_CUT_SHORT)
         if not streams or not streams[0].codec_context:
-            raise InvalidInput(f"{subject} holds no pictures in a known codec. Convert it to H.264.")
+            raise InvalidInput(
+                f"{subject} holds no pictures in a known codec. Convert it to H.264."
+            )
         self._video, self._kind, self._fault, self._subject = video, kind, fault, subject
         self._stream = stream = streams[0]
         self._unit = float(stream.time_base or 0)
         self._colours = VideoReformatter()  # A frame's own would be set up anew each time.
         check_size((stream.width, stream.height), subject)
         stream.codec_context.thread_count = 1
+        if stream.codec_context.name == "hevc":  # Otherwise it passes over damage in silence.
+            stream.codec_context.options = {"err_detect": "explode"}
+        self._cause = None if fault is None else _CUT_SHORT
+        self.count = 0
+        """The frames met so far, wanted or not."""
         self.pixel_shape = float(stream.sample_aspect_ratio or 1)
         """A pixel's width over its height."""
         self.seconds = (stream.duration or 0) * self._unit or (video.duration or 0) / av.time_base
@@ -64,22 +72,61 @@ class Decoder:
         rgb = self._colours.reformat(frame, *size, "rgb24", interpolation="AREA", threads=1)
         return np.ascontiguousarray(rgb.to_ndarray(), np.uint8)
 
-    def frames(self, wanted: Wanted, earliest: float) -> Iterator[tuple[float, av.VideoFrame]]:
-        """The wanted frames with their times. `wanted` wants none before `earliest` seconds."""
-        codec, previous, origin = self._stream.codec_context, None, None
-        stamps: list[int] = []
-        for packet in self._packets():
-            if packet is not None and packet.pts is not None:
-                heapq.heappush(stamps, packet.pts)
+    def frames(self, wanted: Wanted) -> Iterator[tuple[Place, av.VideoFrame]]:
+        """The wanted frames, in order of time."""
+        codec = self._stream.codec_context
+        planned = plan(self._packets(), self._unit, wanted)
+        # AVI stamps frames in the order in which they are stored, which B-frames upset.
+        by_count = self._kind == "avi" and codec.has_b_frames
+        if codec.codec.intra_only:
+            planned = (each for each in planned if each[1])
+        elif not by_count:
+            planned = from_first_wanted(planned)
+        may_skip = not by_count and _marks_unused_frames(codec)
+        places: dict[int | None, Place] = {}
+        stamps: deque[int | None] = deque(maxlen=64)
+        reached, is_needed = -math.inf, False
+        for packet, place in chain(planned, [(None, None)]):
+            if packet is not None:
+                stamps.append(packet.pts)
+                if place:
+                    places[packet.pts], is_needed = place, True
+            if may_skip:
+                codec.skip_frame = "DEFAULT" if place else "NONREF"
             for frame in codec.decode(packet):
-                stamp = heapq.heappop(stamps) if self._kind == "avi" else frame.pts
-                origin = stamp if origin is None else origin
-                time = (stamp - origin) * self._unit
-                if wanted(time, previous):
-                    yield time, frame
-                previous = time
-        if self._fault is not None:
-            raise Damaged("the video is cut short")
+                if frame.is_corrupt and is_needed:
+                    raise Damaged("a frame of the video is corrupt")
+                found = places.pop(stamps.popleft() if by_count and stamps else frame.pts, None)
+                if found and found.time > reached:
+                    check_size((frame.width, frame.height), self._subject)
+                    reached = found.time
+                    yield found, frame
+        if self._cause:
+            raise Damaged(self._cause)
+        if not self.count or (is_needed and reached < 0):
+            raise Damaged("no frame of the video decodes")
 
-    def _packets(self):
-        yield from self._video.demux(self._stream)
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
+        """Those before any damage, which is noted so that the frames in hand come out first."""
+        try:
+            for packet in self._video.demux(self._stream):
+                if self._fault is not None and (packet.pos or 0) >= self._fault:
+                    self._cause = "part of the video is unreadable"
+                    return
+                if packet.is_corrupt:
+                    self._cause = _CUT_SHORT
+                    return
+                if packet.size:
+                    packet.pts = packet.dts if self._kind == "avi" else packet.pts
+                    self.count += 1
+                    yield packet
+        except av.FFmpegError as error:
+            self._cause = self._cause or f"part of the video is unreadable ({error.strerror})"
+
+
+def _marks_unused_frames(codec: av.VideoCodecContext) -> bool:
+    """Whether a frame marked as no reference is truly one on which no other is built."""
+    if codec.name == "hevc":  # The mark holds only within a temporal layer, so count the layers.
+        header = codec.extradata or b""
+        return len(header) > 21 and header[0] == 1 and header[21] >> 3 & 7 == 1
+    return codec.name == "h264"

@@ -31,8 +31,3 @@ class Grid:
         """The indices of the wanted frames among rising times."""
         previous = np.r_[-1 / self.rate, times[:-1]]
         return [i for i in range(len(times)) if self.takes(times[i], previous[i])]
-
-    @property
-    def earliest(self) -> float:
-        """The time from which a reader must look to choose as a whole pass does."""
-        return max(self.start - 1 / self.rate - _JITTER, 0.0)

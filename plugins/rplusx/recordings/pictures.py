@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ def fitted(size: tuple[float, float], longest: int) -> Size:
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
-def size_of(pixels: NDArray[np.generic]) -> Size:
+def size_of(pixels: NDArray[Any]) -> Size:
     return pixels.shape[1], pixels.shape[0]
 
 
@@ -46,13 +47,13 @@ def shrunk(picture: Image.Image, longest: int) -> Pixels:
 
 def read_colour(file: Member, longest: int) -> tuple[Pixels, Size]:
     """The shrunk picture and its full size."""
-    with _picture(file) as picture:
+    with opened(read_member(file), file) as picture:
         full = picture.size
         return shrunk(picture, longest), full
 
 
 def read_depth(file: Member) -> NDArray[np.uint16]:
-    with _picture(file) as picture:
+    with opened(read_member(file), file) as picture:
         if picture.mode != "I;16":
             raise InvalidInput(
                 f"{file} is not a 16-bit grey PNG, so its depths have no known unit. "
@@ -62,11 +63,11 @@ def read_depth(file: Member) -> NDArray[np.uint16]:
 
 
 def read_grey(file: Member) -> Pixels:
-    with _picture(file) as picture:
+    with opened(read_member(file), file) as picture:
         return np.asarray(picture.convert("L"))
 
 
-def metres(depth: NDArray[np.generic], unit: float, size: Size) -> Metres:
+def metres(depth: NDArray[Any], unit: float, size: Size) -> Metres:
     """Depth at this size. Each pixel takes the nearest reading, so that edges stay sharp."""
     if size_of(depth) != size:
         columns, rows = (
@@ -75,6 +76,13 @@ def metres(depth: NDArray[np.generic], unit: float, size: Size) -> Metres:
         )
         depth = depth.take(columns, axis=1).take(rows, axis=0)
     return np.multiply(depth, unit, dtype=np.float32)
+
+
+def confident(depth: NDArray[Any], confidence: Pixels, file: Member) -> NDArray[Any]:
+    """Drops what ARKit grades 0 of 2: mostly guesses, blurred across edges."""
+    if confidence.size != depth.size:
+        raise Damaged(f"{short_name(file)} is not the size of its depth picture")
+    return np.where(confidence.reshape(depth.shape) > 0, depth, 0)
 
 
 def check_same_view(depth: Size, colour: Size, subject: object) -> None:
@@ -86,10 +94,10 @@ def check_same_view(depth: Size, colour: Size, subject: object) -> None:
 
 
 @contextmanager
-def _picture(file: Member) -> Iterator[Image.Image]:
-    data = io.BytesIO(read_member(file))
+def opened(data: bytes, file: Member) -> Iterator[Image.Image]:
+    """A picture, of which only the header is read so far."""
     try:
-        with Image.open(data, formats=["PNG", "JPEG"]) as picture:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]) as picture:
             check_size(picture.size, file)
             yield picture
     except InvalidInput:

@@ -12,6 +12,8 @@ _LONGEST_GAP = 0.2
 """Seconds between two poses across which the camera's path is still known."""
 _OVERHANG = 0.01
 """Seconds for which a pose holds with none on its other side."""
+_FLAT = 0.1
+"""The sine of the tilt under which a camera looks straight down, and has no upright."""
 
 
 def from_xyzw(positions: Floats, quaternions: Floats, source: object) -> Floats:
@@ -74,8 +76,9 @@ def z_up(poses: Floats, camera_turn: Rotation | None = None) -> Floats:
 def upright_turns(poses: Floats) -> int:
     """The anticlockwise quarter turns that put the sky at the top of most of the pictures."""
     w, x, y, z = poses[~np.isnan(poses[:, 0]), 3:].T
-    right, down = (2 * (x * z - w * y)).sum(), (2 * (y * z + w * x)).sum()
-    return int(np.argmax([-down, right, down, -right]))
+    right, down = 2 * (x * z - w * y).sum(), 2 * (y * z + w * x).sum()  # The rise of each axis.
+    rises = [-down, right, down, -right]
+    return int(np.argmax(rises)) if max(rises) > _FLAT * len(w) else 0
 
 
 def turned(frame: CameraFrame, quarters: int) -> CameraFrame:

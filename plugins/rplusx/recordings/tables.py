@@ -11,7 +11,7 @@ from motorium.core.errors import InvalidInput
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.recordings.members import Member, open_member
 
-SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
+_SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
 
 
 def lines(file: Member) -> Iterator[tuple[int, str]]:
@@ -25,6 +25,11 @@ def lines(file: Member) -> Iterator[tuple[int, str]]:
         raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def cells(line: str, most: int = 0) -> list[str]:
+    """The cells of a line, parted at no more than `most` places if that is given."""
+    return _SEPARATOR.split(line, most)
+
+
 def bad_line(file: Member, number: int, line: str, form: str) -> InvalidInput:
     return InvalidInput(f"Line {number} of {file} is {line[:80]!r}. Write it as `{form}`.")
 
@@ -34,7 +39,7 @@ def read_rows(file: Member, form: str) -> Floats:
     width, values = len(form.split()), array("d")
     for number, line in lines(file):
         try:
-            row = [float(cell) for cell in SEPARATOR.split(line)]
+            row = [float(cell) for cell in cells(line)]
         except ValueError:
             row = []
         if len(row) != width:

@@ -15,7 +15,7 @@ from motorium.plugins.rplusx.recordings.fingerprints import of_frames
 from motorium.plugins.rplusx.recordings.grid import Grid
 from motorium.plugins.rplusx.recordings.lenses import Lens, required
 from motorium.plugins.rplusx.recordings.recording import Recording
-from motorium.plugins.rplusx.recordings.tables import SEPARATOR, bad_line, lines, read_rows
+from motorium.plugins.rplusx.recordings.tables import bad_line, cells, lines, read_rows
 
 _DEPTH_UNIT = 1 / 5000
 _PAIRED = 0.02
@@ -97,14 +97,16 @@ def _read_list(file: Path) -> tuple[Floats, list[str]]:
     entries = []
     for number, line in lines(file):
         try:
-            stamp, name = SEPARATOR.split(line.replace("\\", "/"), maxsplit=1)
+            stamp, name = cells(line.replace("\\", "/"), 1)
             entries.append((float(stamp), name))
         except ValueError:
             raise bad_line(file, number, line, "seconds folder/picture.png") from None
         if not np.isfinite(entries[-1][0]) or name.startswith("/") or ".." in name.split("/"):
             raise bad_line(file, number, line, "seconds path/inside/this/folder.png")
     if not entries:
-        raise InvalidInput(f"{file} lists no pictures. Write lines of `seconds folder/picture.png`.")
+        raise InvalidInput(
+            f"{file} lists no pictures. Write lines of `seconds folder/picture.png`."
+        )
     entries.sort()
     stamps = np.array([stamp for stamp, _ in entries])
     if len(stamps) > 1 and (step := np.median(np.diff(stamps))) >= 1:

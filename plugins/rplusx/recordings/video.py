@@ -24,12 +24,12 @@ class Video(Recording):
         with self.path.open("rb") as file, open_video(file, self.path) as video:
             # Oblong pixels are made square by shrinking one side.
             across, down = min(video.pixel_shape, 1), min(1 / video.pixel_shape, 1)
-            for time, frame in video.frames(grid.takes, grid.earliest):
+            for place, frame in video.frames(lambda at: grid.takes(at.time, at.previous)):
                 size = fitted((frame.width * across, frame.height * down), longest)
                 rgb, is_on_side = _as_shown(video.pixels(frame, size), frame)
                 full = (frame.height, frame.width) if is_on_side else (frame.width, frame.height)
                 yield CameraFrame.model_construct(
-                    time=time,
+                    time=place.time,
                     rgb=rgb,
                     intrinsics=self._lens.scaled(full, size_of(rgb)) if self._lens else None,
                 )
