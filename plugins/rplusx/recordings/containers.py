@@ -4,14 +4,34 @@ FFmpeg takes the end of a cut file for the end of the video, and steps over dama
 """
 
 import io
-from typing import IO
+from typing import IO, NamedTuple
+
+CUT_SHORT = "the video is cut short"
 
 _BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
-_MEDIA_BOXES = (b"moov", b"moof", b"mdat")
 _EBML = b"\x1a\x45\xdf\xa3"
 _SEGMENT, _CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"
 _IN_CLUSTER = b"\xa0\xa3\xa7\xab\xbf\xe7\xec"
 """The identifiers of blocks, timestamps, checksums and padding."""
+
+
+class Fault(NamedTuple):
+    offset: int
+    cause: str
+
+
+class WholePart:
+    """A file that ends at its fault."""
+
+    def __init__(self, file: IO[bytes], fault: Fault) -> None:
+        self._file, self._end, self.tell = file, fault.offset, file.tell
+
+    def read(self, count: int) -> bytes:
+        return self._file.read(max(min(count, self._end - self.tell()), 0))
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        base = {io.SEEK_SET: 0, io.SEEK_CUR: self.tell(), io.SEEK_END: self._end}[whence]
+        return self._file.seek(base + offset)
 
 
 def container_format(file: IO[bytes]) -> str | None:
@@ -27,8 +47,8 @@ def container_format(file: IO[bytes]) -> str | None:
     return "gif" if head.startswith((b"GIF87a", b"GIF89a")) else None
 
 
-def first_fault(file: IO[bytes]) -> int | None:
-    """The offset at which the container breaks off, if it does."""
+def first_fault(file: IO[bytes]) -> Fault | None:
+    """Where the container breaks off, if it does."""
     check = {"mov": _mov, "matroska": _matroska, "avi": _avi, "gif": _gif}
     kind = container_format(file)
     fault = check[kind](file, file.seek(0, io.SEEK_END)) if kind else None
@@ -41,40 +61,44 @@ def _read(file: IO[bytes], offset: int, count: int) -> bytes:
     return file.read(count)
 
 
-def _mov(file: IO[bytes], end: int) -> int | None:
-    offset, kind = 0, b""
+def _mov(file: IO[bytes], end: int) -> Fault | None:
+    offset, kind, fragment = 0, b"", None
     while offset + 8 <= end:
         head = _read(file, offset, 16)
         length, kind = int.from_bytes(head[:4]), head[4:8]
         length = int.from_bytes(head[8:]) if length == 1 else length
         if length < 8:  # 0 stands for the rest of the file.
             break
+        fragment = offset if kind == b"moof" else None
         offset += length
-    return end if kind == b"moof" or (offset > end and kind in _MEDIA_BOXES) else None
+    if fragment is not None:  # FFmpeg refuses the whole file for half a fragment's header.
+        return Fault(fragment, CUT_SHORT)
+    return Fault(end, CUT_SHORT) if offset > end and kind in (b"moov", b"mdat") else None
 
 
-def _avi(file: IO[bytes], end: int) -> int | None:
+def _avi(file: IO[bytes], end: int) -> Fault | None:
     offset = 0
     while offset < end and (head := _read(file, offset, 8)).startswith(b"RIFF"):
         length = int.from_bytes(head[4:], "little")
         if offset + 8 + length > end:
-            return end
+            return Fault(end, CUT_SHORT)
         offset += 8 + length + length % 2
     return None
 
 
-def _gif(file: IO[bytes], end: int) -> int | None:
-    return None if _read(file, max(end - 1024, 0), 1024).rstrip(b"\0\r\n")[-2:] == b"\0;" else end
+def _gif(file: IO[bytes], end: int) -> Fault | None:
+    tail = _read(file, max(end - 1024, 0), 1024).rstrip(b"\0\r\n")
+    return None if tail.endswith(b"\0;") else Fault(end, CUT_SHORT)
 
 
-def _matroska(file: IO[bytes], end: int) -> int | None:
+def _matroska(file: IO[bytes], end: int) -> Fault | None:
     offset, promised, last = 0, 0, end
     while offset < last:
         head = _read(file, offset, 12).ljust(13, b"\1")
         split = 9 - head[0].bit_length()
         name, digits = head[:split], 9 - head[split].bit_length()
         if digits > 8 or not (split in (2, 4) or name in _IN_CLUSTER):
-            return offset
+            return Fault(offset, "part of the video is unreadable")
         unknown = (1 << 7 * digits) - 1  # What a live recorder writes for a length.
         length = int.from_bytes(head[split : split + digits]) & unknown
         offset += split + digits
@@ -83,4 +107,4 @@ def _matroska(file: IO[bytes], end: int) -> int | None:
         elif length != unknown:
             promised = max(promised, offset + length)
             last = min(promised, end) if name == _SEGMENT else last
-    return end if max(offset, promised) > end else None
+    return Fault(end, CUT_SHORT) if max(offset, promised) > end else None

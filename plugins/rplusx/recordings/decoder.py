@@ -13,13 +13,16 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from motorium.core.errors import InvalidInput
-from motorium.plugins.rplusx.recordings.containers import container_format, first_fault
+from motorium.plugins.rplusx.recordings.containers import (
+    CUT_SHORT,
+    WholePart,
+    container_format,
+    first_fault,
+)
 from motorium.plugins.rplusx.recordings.faults import Damaged
 from motorium.plugins.rplusx.recordings.lenses import Size
 from motorium.plugins.rplusx.recordings.packets import Place, Wanted, from_first_wanted, plan
 from motorium.plugins.rplusx.recordings.pictures import MAX_SIDE, Pixels, check_size
-
-_CUT_SHORT = "the video is cut short"
 
 
 @contextmanager
@@ -33,27 +36,31 @@ def open_video(file: IO[bytes], subject: object, *, uncut: bool = False) -> Iter
             f"{subject} is not an MP4, MOV, MKV, WebM, AVI or GIF video. Convert it to one."
         )
     fault = first_fault(file)
+    source: Any = WholePart(file, fault) if fault else file
     options = {"protocol_whitelist": "none", "max_pixels": str(MAX_SIDE**2)}
     options["ignore_editlist"] = str(int(uncut))
     try:
-        with av.open(file, "r", format=kind, options=options, metadata_errors="ignore") as video:
-            yield Decoder(video, kind, fault, subject)
+        with av.open(source, "r", format=kind, options=options, metadata_errors="ignore") as video:
+            yield Decoder(video, kind, fault.cause if fault else None, subject)
     except av.FFmpegError as error:
         cause = f"the video does not decode ({error.strerror})"
-        raise Damaged(cause if fault is None else _CUT_SHORT) from None
+        raise Damaged(fault.cause if fault else cause) from None
 
 
 class Decoder:
-    def __init__(self, video: InputContainer, kind: str, fault: int | None, subject: object):
+    def __init__(
+        self, video: InputContainer, kind: str, cause: str | None, subject: object
+    ) -> None:
+        """`cause` is that of a fault known to lie at the end."""
         covers = av.stream.Disposition.attached_pic
         streams = [each for each in video.streams.video if not each.disposition & covers]
-        if not streams and fault is not None:
-            raise Damaged(_CUT_SHORT)
+        if not streams and cause:
+            raise Damaged(cause)
         if not streams or not streams[0].codec_context:
             raise InvalidInput(
                 f"{subject} holds no pictures in a known codec. Convert it to H.264."
             )
-        self._video, self._kind, self._fault, self._subject = video, kind, fault, subject
+        self._video, self._kind, self._cause, self._subject = video, kind, cause, subject
         self._stream = stream = streams[0]
         self._unit = float(stream.time_base or 0)
         self._colours = VideoReformatter()  # A frame's own would be set up anew each time.
@@ -61,7 +68,6 @@ class Decoder:
         stream.codec_context.thread_count = 1
         if stream.codec_context.name == "hevc":  # Otherwise it passes over damage in silence.
             stream.codec_context.options = {"err_detect": "explode"}
-        self._cause = None if fault is None else _CUT_SHORT
         self.count = 0
         """The frames met so far, wanted or not."""
         self.pixel_shape = float(stream.sample_aspect_ratio or 1)
@@ -110,11 +116,8 @@ class Decoder:
         """Those before any damage, which is noted so that the frames in hand come out first."""
         try:
             for packet in self._video.demux(self._stream):
-                if self._fault is not None and (packet.pos or 0) >= self._fault:
-                    self._cause = "part of the video is unreadable"
-                    return
                 if packet.is_corrupt:
-                    self._cause = _CUT_SHORT
+                    self._cause = self._cause or CUT_SHORT
                     return
                 if packet.size:
                     packet.pts = packet.dts if self._kind == "avi" else packet.pts

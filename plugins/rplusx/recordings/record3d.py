@@ -38,8 +38,9 @@ class Record3D(Recording):
     def __init__(self, path: Path, lens: Lens | None) -> None:
         self.path = path
         with contents(path) as top:
+            text = read_member(top / "metadata")
             try:
-                facts = dict(json.loads(read_member(top / "metadata")))
+                facts = dict(json.loads(text))
                 self._times = _times(facts, top)
                 self._full = (int(facts["w"]), int(facts["h"]))
                 self._depth_size = (int(facts.get("dw", 0)), int(facts.get("dh", 0)))

@@ -41,28 +41,21 @@ class Bag:
         self._file.close()
 
     def messages(self, wanted: Callable[[str], object]) -> Iterator[Message]:
-        chunk = first = _record(self._file, len(MAGIC), self._size)
-        end, offset = int.from_bytes(first.header[b"index_pos"], "little"), sum(first[1:])
         topics: dict[bytes, str | None] = {}
-        batch: list[Message] = []
-        while offset < (end or self._size):
-            record = _record(self._file, offset, self._size)
-            offset = record.start + record.length
-            if record.header[b"op"] == _CHUNK:
-                yield from sorted(batch, key=lambda message: message.time)
-                chunk, batch = record, []
-            elif record.header[b"op"] == _INDEX:  # Each chunk is followed by lists of its messages.
-                if record.header[b"conn"] not in topics:
+        for chunk, lists in self._chunks():
+            batch = []
+            for listed in lists:
+                if listed.header[b"conn"] not in topics:
                     topics |= {key: t if wanted(t) else None for key, t in self._topics(chunk)}
-                if topic := topics[record.header[b"conn"]]:
-                    entries = struct.iter_unpack("<III", _data(self._file, record))
+                if topic := topics[listed.header[b"conn"]]:
                     batch += [
                         Message(topic, seconds + nanos / 1e9, partial(self._read, chunk, at))
-                        for seconds, nanos, at in entries
+                        for seconds, nanos, at in struct.iter_unpack(
+                            "<3I", _data(self._file, listed)
+                        )
                     ]
-        yield from sorted(batch, key=lambda message: message.time)
-        if not end:
-            raise Damaged("the recorder was stopped before it closed the file")
+            # A picture and its notes share a time, and the picture must come first.
+            yield from sorted(batch, key=lambda message: (message.time, message.topic))
 
     def end(self) -> float:
         self._file.seek(max(self._size - _MAX_HEADER, 0))
@@ -91,6 +84,27 @@ class Bag:
 
     def number(self, data: bytes) -> float:
         return struct.unpack("<f", data)[0]
+
+    def _chunks(self) -> Iterator[tuple[_Record, list[_Record]]]:
+        """Each chunk of messages, and the lists of them that follow it, one for each topic."""
+        chunk = _record(self._file, len(MAGIC), self._size)
+        end, offset = int.from_bytes(chunk.header[b"index_pos"], "little"), sum(chunk[1:])
+        lists: list[_Record] = []
+        while offset < (end or self._size):
+            try:
+                record = _record(self._file, offset, self._size)
+            except Damaged:
+                yield chunk, lists
+                raise
+            offset = record.start + record.length
+            if record.header[b"op"] == _CHUNK:
+                yield chunk, lists
+                chunk, lists = record, []
+            elif record.header[b"op"] == _INDEX:
+                lists.append(record)
+        yield chunk, lists
+        if not end:
+            raise Damaged("the recorder was stopped before it closed the file")
 
     def _topics(self, chunk: _Record) -> Iterator[tuple[bytes, str]]:
         data, offset = self._unpack(chunk), 0
