@@ -12,6 +12,8 @@ from motorium.core.fields import Floats
 from motorium.plugins.rplusx.recordings.members import Member, open_member
 
 _SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
+_COMMENT = re.compile(r"(?:^|\s)#(?![A-Z/0]+[!?]|N/A).*")
+"""A spreadsheet's error, such as #REF!, is no comment: its row must not vanish."""
 
 
 def lines(file: Member) -> Iterator[tuple[int, str]]:
@@ -19,7 +21,7 @@ def lines(file: Member) -> Iterator[tuple[int, str]]:
     try:
         with io.TextIOWrapper(open_member(file), encoding="utf-8-sig") as text:
             for number, line in enumerate(text, 1):
-                if said := line.partition("#")[0].replace('"', "").strip(" \t\n,;"):
+                if said := _COMMENT.sub("", line).replace('"', "").strip(" \t\n,;"):
                     yield number, said
     except UnicodeDecodeError:
         raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from None

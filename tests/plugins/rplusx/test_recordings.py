@@ -5,6 +5,7 @@ import struct
 import zipfile
 from contextlib import closing
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -17,7 +18,7 @@ from scipy.spatial.transform import Rotation
 from motorium.core import CameraFrame
 from motorium.core.errors import InvalidInput, TooLarge
 from motorium.plugins.rplusx.recordings import find_recordings, open_recording
-from motorium.plugins.rplusx.recordings.realsense.registration import Registration
+from motorium.plugins.rplusx.recordings.registration import Rig, registered
 from tests.plugins.rplusx import recording_files as files
 
 VIDEOS = {
@@ -309,6 +310,7 @@ def test_tum_lists_as_other_programs_write_them(tmp_path):
         ("rgb.txt", "0 rgb/0.jpg\n33 rgb/1.jpg", "goes up by 33 a picture"),
         ("depth.txt", "0.1 depth/0.png", "Stamp both with one clock"),
         ("depth.txt", "1305031102.175 rgb/0.jpg", "no known unit"),
+        ("groundtruth.txt", "#REF! 0 0 0 0 0 0 1", "Line 1 of"),
         ("calibration.txt", "150 140 83", "fx fy cx cy"),
         ("groundtruth.txt", "0 0 0 0 0 0 0 1", "Stamp both with one clock"),
         ("groundtruth.txt", "0 0 0 0 1 2 3 4", "quaternion of length"),
@@ -368,7 +370,7 @@ def test_registration_follows_the_lens_distortion():
     readings[20, 140] = 800
     lens, transform = np.array(files.LENS), np.eye(4)
     transform[0, 3] = 0.03
-    depth = Registration(lens, transform, lens * 4, terms, (640, 480))(readings, 0.001)
+    depth = registered(readings, 0.001, Rig(lens, lens * 4, transform, terms), (640, 480))
     point = np.array([[(140 - 83) / 150, (20 - 57) / 140, 1]]) * 0.8
     camera = files.matrix() * [[4], [4], [1]]
     pixel = cv2.projectPoints(point, np.zeros(3), transform[:3, 3], camera, terms)[0].ravel()
@@ -446,14 +448,18 @@ def test_published_videos_match_a_plain_decode(published):
         assert np.abs(next(frames).rgb - plain.to_ndarray(format="rgb24").astype(int)).mean() < 2
 
 
-def test_published_depth_agrees_between_views(published):
-    frames = open_recording(published / "videos/rgbd_7scenes").frames(0.5, longest=320)
-    first, second = next(frames), next(frames)
-    (fx, fy, cx, cy), (rows, columns) = first.intrinsics, np.nonzero(first.depth)
-    rays = np.column_stack([(columns - cx) / fx, (rows - cy) / fy, np.ones(len(rows))])
-    world = first.pose[:3] + turn_of(first).apply(rays * first.depth[rows, columns, None])
-    x, y, z = turn_of(second).inv().apply(world - second.pose[:3]).T
-    columns, rows = np.rint([x / z * fx + cx, y / z * fy + cy]).astype(int)
-    inside = (columns >= 0) & (columns < 320) & (rows >= 0) & (rows < 240)
-    assert np.linalg.norm(first.pose[:3] - second.pose[:3]) > 0.1
-    assert np.median(np.abs(second.depth[rows[inside], columns[inside]] - z[inside])) < 0.025
+def test_published_depth_and_poses_predict_how_corners_move(published):
+    """Without registration to the colour camera, the miss is 7.5 pixels."""
+    frames, misses = open_recording(published / "videos/rgbd_7scenes").frames(2), []
+    for first, second in pairwise(frames):
+        before, after = (cv2.cvtColor(f.rgb, cv2.COLOR_RGB2GRAY) for f in (first, second))
+        corners = cv2.goodFeaturesToTrack(before, 200, 0.01, 10)[:, 0]
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, None, maxLevel=4)
+        depth = first.depth[tuple(corners.astype(int).T[::-1])][:, None]
+        focal, centre = np.split(first.intrinsics, 2)
+        points = np.hstack([(corners - centre) / focal * depth, depth])
+        world = first.pose[:3] + turn_of(first).apply(points)
+        points = turn_of(second).inv().apply(world - second.pose[:3])
+        miss = np.linalg.norm(points[:, :2] / points[:, 2:] * focal + centre - moved, axis=1)
+        misses.append(np.median(miss[(found * depth)[:, 0] > 0]))
+    assert np.median(misses) < 4

@@ -18,8 +18,8 @@ from motorium.plugins.rplusx.recordings.pictures import Metres, size_of
 from motorium.plugins.rplusx.recordings.realsense import bag, database, pixels
 from motorium.plugins.rplusx.recordings.realsense.log import Log, Message, Picture
 from motorium.plugins.rplusx.recordings.realsense.pairing import taken_with, with_nearby_depth
-from motorium.plugins.rplusx.recordings.realsense.registration import Registration
 from motorium.plugins.rplusx.recordings.recording import Recording
+from motorium.plugins.rplusx.recordings.registration import Rig, registered
 
 _STREAM = r"(/device_\d+/sensor_\d+/(Color|Depth)_\d+/)"
 _PICTURE = re.compile(_STREAM + r"image/data(/compressed(Depth)?)?")
@@ -121,9 +121,9 @@ class RealSense(Recording):
             )
         readings, optics = pixels.depth(picture, self.path), self._depth_optics
         source = Lens.of(optics.intrinsics, self.path).scaled(optics.size, size_of(readings))
-        distortion = self._optics.distortion if self._optics else np.zeros(5)
-        target = self._lens.scaled(full, size)
-        return Registration(source, self._transform, target, distortion, size)(readings, unit)
+        distortion = self._optics.distortion if self._optics else None
+        rig = Rig(source, self._lens.scaled(full, size), self._transform, distortion)
+        return registered(readings, unit, rig, size)
 
 
 @contextmanager
