@@ -22,6 +22,11 @@ from motorium.plugins.codesign.spaces import aloha
 from motorium.services.designing import best_design, load_designer
 
 SEEDS = range(2027, 2032)
+CMA_SETTINGS = (
+    "",
+    "spread=0.12 scouts=64 refinement=0.35",
+    "population=16 spread=0.25 refinement=0.1",
+)
 
 
 def brief(space, chosen, seed, **fields):
@@ -35,7 +40,8 @@ def scores(asked, designer="codesign"):
 
 def searched(asked, designer, seconds, bar=np.inf, at_least=0):
     """The evaluator after a search, with the network and the kernels loaded beforehand."""
-    problem, plugin = pose_problem(asked), load_designer(designer)
+    name, *settings = designer.split()
+    problem, plugin = pose_problem(asked), load_designer(name, settings)
     warm_up(problem.rig(np.full(len(problem.choices), 0.5)), problem.courses[0])
     propose, _ = plugin.proposer(asked, problem)
     for evaluator in search(problem, propose, Budget(seconds, None, plugin.refinement), asked.seed):
@@ -102,24 +108,24 @@ def spaces():
 
 def _when(evaluator, reward):
     times = [t.seconds for t in evaluator.trials if t.complete and t.reward >= reward]
-    return f"at {min(times):.2f} s" if times else f"not in {evaluator.elapsed:.0f} s"
+    return f"at {min(times):.2f} s" if times else f"not in {evaluator.trials[-1].seconds:.0f} s"
 
 
 def _after(evaluator, seconds):
     return max(t.reward for t in evaluator.trials if t.complete and t.seconds <= seconds)
 
 
-def twenty_motions(fast=0):
-    """How soon the network reaches what CMA-ES has after a minute, and the other way about."""
+def twenty_motions():
+    """How soon the network reaches what CMA-ES has after a minute, with each of its settings."""
     for seed in SEEDS:
-        quick = {str(k): motions.fast(k, seed + 10 * k) for k in range(fast)}
-        asked = brief("arm", motions.some_recorded(20 - fast, seed) | quick, seed)
-        theirs, blind = searched(asked, "cma-es", 60), searched(asked, "random", 3)
-        ours = searched(asked, "codesign", 20, theirs.best.reward, at_least=3)
-        goal, early = theirs.best.reward, _after(ours, 3)
-        yield f"{seed}: CMA-ES has {goal:.5f}", f"codesign {_when(ours, goal)}"
-        yield f"  in 3 s codesign has {early:.5f}", f"CMA-ES {_when(theirs, early)}"
-        yield "  in 3 s CMA-ES and random have", f"{_after(theirs, 3):.5f}, {blind.best.reward:.5f}"
+        asked = brief("arm", motions.some_recorded(20, seed), seed)
+        rivals = [searched(asked, f"cma-es {settings}", 60) for settings in CMA_SETTINGS]
+        goals = [rival.best.reward for rival in rivals]
+        ours = searched(asked, "codesign", 20, max(goals), at_least=3)
+        for settings, goal in zip(CMA_SETTINGS, goals, strict=True):
+            yield f"{seed}: {goal:.5f} with {settings or 'its defaults'}", _when(ours, goal)
+        early = [_after(each, 3) for each in (ours, rivals[0], searched(asked, "random", 3))]
+        yield "  in 3 s: codesign, cma-es, random", ", ".join(f"{each:.5f}" for each in early)
 
 
 def fast_motions():
@@ -138,13 +144,13 @@ def fast_motions():
 
 
 def torque_penalty():
-    for reward in ("", "torque"):
+    for reward in ("mass=0", "", "torque", "torque=0.001", "torque=0.003", "torque=0.01"):
         chosen = [(motions.some_recorded(1, seed), seed) for seed in SEEDS]
         briefs = [brief("arm", *each, reward=reward) for each in chosen]
-        found = [checked(each, searched(each, "codesign", 3)).scores for each in briefs]
+        found = [checked(each, searched(each, "codesign", 4)).scores for each in briefs]
         torque = np.mean([each["mean_torque"] for each in found])
         error = millimetres([each["position_error"] for each in found])
-        yield reward or "no penalty", f"{torque:.3f} N·m, {error}"
+        yield reward or "the default reward", f"{torque:.3f} N·m, {error}"
 
 
 def fling():

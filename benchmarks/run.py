@@ -34,7 +34,6 @@ BENCHMARKS = {
     "design-command": codesign_search.command_line,
     "design-spaces": codesign_search.spaces,
     "design-twenty": codesign_search.twenty_motions,
-    "design-twenty-mixed": lambda: codesign_search.twenty_motions(fast=10),
     "design-fast": codesign_search.fast_motions,
     "design-torque": codesign_search.torque_penalty,
     "design-fling": codesign_search.fling,
@@ -54,4 +53,4 @@ if __name__ == "__main__":
     for name in names:
         print(f"\n{name}")
         for measure, figure in BENCHMARKS[name]():
-            print(f"  {measure:58}{figure}", flush=True)
+            print(f"  {measure:58} {figure}", flush=True)

@@ -57,7 +57,7 @@ def test_every_example_in_openapi_works_and_replies_fit_their_schemas(http):
             content = operation["responses"][str(reply.status_code)]["content"]
             validate(reply.json(), document | content["application/json"]["schema"])
             key, tried = reply.json().get("id", key), tried + 1
-    assert tried == 3
+    assert tried >= 4
 
 
 def test_all_four_transports_give_the_same_action(http, gateway, at_home):

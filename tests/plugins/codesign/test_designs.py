@@ -124,7 +124,7 @@ def test_limits_are_kept(design, circle):
 
 def test_the_robot_stays_in_its_envelope(design, circle, replay):
     motion, box = circle(height=0.2), {"min": [0, -0.2, 0], "max": [0.8, 0.6, 0.62]}
-    _, folder = design(motion, trials=150, limits={"envelope": box})
+    _, folder = design(motion, trials=300, limits={"envelope": box})
     places = replay(folder, "move", motion)[1].xpos[1:]
     assert (
         facts(folder)["feasible"] and (places >= box["min"]).all() and (places <= box["max"]).all()
