@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 CUT_SHORT = "the video is cut short"
 
+_UNREADABLE = "part of the video is unreadable"
 _BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 _EBML = b"\x1a\x45\xdf\xa3"
 _SEGMENT, _CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"
@@ -87,8 +88,20 @@ def _avi(file: IO[bytes], end: int) -> Fault | None:
 
 
 def _gif(file: IO[bytes], end: int) -> Fault | None:
-    tail = _read(file, max(end - 1024, 0), 1024).rstrip(b"\0\r\n")
-    return None if tail.endswith(b"\0;") else Fault(end, CUT_SHORT)
+    offset = 13 + _palette_bytes(_read(file, 10, 1))
+    while (kind := _read(file, offset, 1)) in (b"!", b","):  # An extension, or a picture.
+        start = offset
+        offset += 2 if kind == b"!" else 11 + _palette_bytes(_read(file, offset + 9, 1))
+        while length := int.from_bytes(_read(file, offset, 1)):
+            offset += 1 + length
+        offset += 1
+        if offset > end:
+            return Fault(start, CUT_SHORT)
+    return None if kind == b";" else Fault(offset, _UNREADABLE if kind else CUT_SHORT)
+
+
+def _palette_bytes(flags: bytes) -> int:
+    return 6 << (flags[0] & 7) if flags and flags[0] & 0x80 else 0
 
 
 def _matroska(file: IO[bytes], end: int) -> Fault | None:
@@ -98,7 +111,7 @@ def _matroska(file: IO[bytes], end: int) -> Fault | None:
         split = 9 - head[0].bit_length()
         name, digits = head[:split], 9 - head[split].bit_length()
         if digits > 8 or not (split in (2, 4) or name in _IN_CLUSTER):
-            return Fault(offset, "part of the video is unreadable")
+            return Fault(offset, _UNREADABLE)
         unknown = (1 << 7 * digits) - 1  # What a live recorder writes for a length.
         length = int.from_bytes(head[split : split + digits]) & unknown
         offset += split + digits

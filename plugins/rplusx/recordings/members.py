@@ -37,7 +37,7 @@ def is_hidden(name: str) -> bool:
 
 
 def short_name(member: Member) -> str:
-    return f"{member.parent.name}/{member.name}"
+    return "/".join(Path(str(member)).parts[-2:])
 
 
 def size(member: Member) -> int:

@@ -34,7 +34,7 @@ class TumFolder(Recording):
         self.path, self.has_depth = path, (path / "depth.txt").exists()
         stamps, colours = _read_list(path / "rgb.txt")
         self._names: list[tuple[str, ...]] = [(name,) for name in colours]
-        self._fault = None
+        self._fault: str | None = None
         if self.has_depth:
             stamps = self._pair(stamps)
         self._stamps, self._times = stamps, np.round(stamps - stamps[0], 6)
