@@ -2,8 +2,6 @@
 
 import json
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,8 +11,6 @@ from motorium.services.cli.shared import Json, Seed, progress
 
 if TYPE_CHECKING:
     from motorium.core import Brief
-
-_POLL, _TICKS = 0.1, 100
 
 
 def design(
@@ -62,6 +58,7 @@ def design(
     from motorium.core.data import designs
     from motorium.core.data.motions import Reading, read_motions
     from motorium.services import designing
+    from motorium.services.client.progress import fractions
 
     overrides = [item for item in motions if _is_override(item)]
     paths = [Path(item).expanduser() for item in motions if item not in overrides]
@@ -77,14 +74,14 @@ def design(
         )
     for note in read.notes:
         print(note, file=sys.stderr)
-    with progress("Designing", _TICKS) as advance:
-        show = _following(advance)
-        if server:
-            files, summary = _on_gateway(server, brief, designer, show)
-        else:
+    if server:
+        files, summary = _on_gateway(server, brief, designer)
+    else:
+        with fractions(progress) as show:
+            show("Designing", 0)
             reports = designing.load_designer(designer, overrides).design(brief)
-            best = designing.best_design(reports, lambda report: show(report.fraction))
-            files, summary = designs.files_of(best), best.summary
+            best = designing.best_design(reports, lambda report: show("Designing", report.fraction))
+        files, summary = designs.files_of(best), best.summary
     designs.write_folder(files, out)
     if as_json:
         print(json.dumps(json.loads(files[designs.SCORES])))
@@ -97,36 +94,9 @@ def _is_override(argument: str) -> bool:
     return bool(equals) and key.lstrip("+").isidentifier() and not Path(argument).exists()
 
 
-def _following(advance: Callable[[], None]) -> Callable[[float], None]:
-    shown = 0
-
-    def show(fraction: float) -> None:
-        nonlocal shown
-        while shown < fraction * _TICKS:
-            shown += 1
-            advance()
-
-    return show
-
-
-def _on_gateway(
-    url: str, brief: "Brief", designer: str, show: Callable[[float], None]
-) -> tuple[dict[str, bytes], str]:
-    from motorium.core import Unavailable
+def _on_gateway(url: str, brief: "Brief", designer: str) -> tuple[dict[str, bytes], str]:
     from motorium.services.client import Client
 
     with Client(url) as client:
-        job = client.design(brief, designer)
-        try:
-            while not job.finished:
-                time.sleep(_POLL)
-                job = client.job(job.id)
-                show(job.progress)
-        except KeyboardInterrupt:
-            client.cancel(job.id)
-            raise
-        except Unavailable as error:
-            raise Unavailable(
-                f"{error} The job goes on when it does, at /v1/jobs/{job.id}."
-            ) from None
+        job = client.follow(client.design(brief, designer), progress)
         return client.files(job), job.summary

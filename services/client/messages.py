@@ -16,6 +16,7 @@ from motorium.core import (
     errors,
     wire,
 )
+from motorium.core.data.artifacts import ArtifactKind, ArtifactName
 from motorium.core.designer import FileName, InnerPath, Terms
 from motorium.core.embodiment import BaseKind, ControlRate
 from motorium.core.fields import Name, Pose, Record, Vector
@@ -23,6 +24,8 @@ from motorium.core.fields import Name, Pose, Record, Vector
 MAX_SESSION_BYTES = 128 << 20
 """A request to open a session may carry a robot's meshes."""
 MAX_BODY_BYTES = 32 << 20
+MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES = 64 << 30, 500_000
+"""For one call of a served command."""
 MAX_JOB_SECONDS = 3600
 
 _ERROR_TYPE = "urn:motorium:error:"
@@ -33,7 +36,7 @@ def _name_or_whole(value: Any) -> str:
 
 
 _Named = Annotated[Name, Tag("name")]
-_Robot = Annotated[
+RobotOrName = Annotated[
     _Named | Annotated[Embodiment, Tag("description")], Discriminator(_name_or_whole)
 ]
 
@@ -48,8 +51,8 @@ class SessionRequest(Record):
     """Starts a policy on one robot."""
 
     policy: Name
-    robot: _Robot
-    """A name from `GET /v1/robots`, or an Embodiment."""
+    robot: RobotOrName
+    """A name from `GET /v1/robots`, a stored design's name, or an Embodiment."""
     instruction: str
     scene: Annotated[
         _Named | Annotated[Scene, Tag("description")], Discriminator(_name_or_whole)
@@ -139,8 +142,8 @@ class DesignRequest(Record):
     motions: dict[FileName, Motion]
     """By name. A list will do, and its motions are then named motion_1 and so on."""
     space: Name | None = None
-    robot: _Robot | None = None
-    """In place of a space, an arm to mount: a name from `GET /v1/robots`, or an Embodiment."""
+    robot: RobotOrName | None = None
+    """In place of a space, an arm to mount, given as for a session."""
     limits: dict[Name, JsonValue] = Field(default_factory=dict)
     reward: Terms = Field(default_factory=dict)
     """Weights by term, or text such as `torque,mass=0.02`."""
@@ -148,6 +151,8 @@ class DesignRequest(Record):
     seed: int = 0
     notes: tuple[str, ...] = ()
     designer: Name = "codesign"
+    save_as: ArtifactName | None = None
+    """A new name under which the gateway keeps the design, for later requests to use as a robot."""
 
     @field_validator("motions", mode="before")
     @classmethod
@@ -157,21 +162,43 @@ class DesignRequest(Record):
         return motions
 
     def brief(self) -> Brief:
-        fields = {name: value for name, value in self if name != "designer"}
+        fields = {name: value for name, value in self if name not in ("designer", "save_as")}
         return wire.validate(Brief, fields, "The request")
+
+
+class ArtifactInfo(Reply):
+    """A folder that requests can name."""
+
+    name: str
+    kind: ArtifactKind
+    modified: float
+    """When the folder last gained or lost an entry, in seconds of Unix time."""
+
+
+def files_route(key: str) -> str:
+    return f"/v1/jobs/{key}/files"
 
 
 class Job(Reply):
     id: str
     kind: str
+    """`design`, or a served command as `plugin.command`."""
+    quick: bool = False
+    """It does not wait behind long jobs."""
     state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
     created: float
     """In seconds of Unix time."""
+    stage: str = ""
+    """What it is doing."""
     progress: float = 0.0
-    """From 0 to 1."""
+    """From 0 to 1. A command may begin again from 0 at each stage."""
     scores: dict[str, float] = Field(default_factory=dict)
     """Of the best design so far."""
     summary: str = ""
+    result: JsonValue = None
+    """What a command returned, as `--json` prints it."""
+    faults: tuple[str, ...] = ()
+    """What went wrong in a command that did the rest of its work."""
     files: tuple[InnerPath, ...] = ()
     error: Problem | None = None
 
