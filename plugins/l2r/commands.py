@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from motorium.core import Embodiment
-from motorium.core.commands import DefaultRobot, Help, TextOrFile
+from motorium.core.commands import DefaultRobot, Help, TextOrFile, served
 from motorium.core.fields import Record
 from motorium.core.policy import check_fit, check_instruction
 from motorium.plugins.l2r.policy import LanguageToRewards
@@ -19,6 +19,7 @@ class Translation(Record):
         return "\n".join(f"# {title}\n{text}" for title, text in parts.items() if text).rstrip()
 
 
+@served(quick=True)
 def translate(
     instruction: Annotated[
         str, TextOrFile(), Help("Words, a motion description or reward code; @FILE reads a file.")

@@ -7,11 +7,13 @@ from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
 from motorium.core import Unavailable, registry
+from motorium.core.data.artifacts import FOLDERS, artifact_names, artifact_path
 from motorium.core.registry import PluginInfo
 from motorium.services import catalogue
 from motorium.services.actors.models import Models
-from motorium.services.client.messages import Health, Readiness, RobotInfo
+from motorium.services.client.messages import ArtifactInfo, Health, Readiness, RobotInfo
 from motorium.services.gateway.bodies import answer_errors_with_problems
+from motorium.services.gateway.commands import command_routes
 from motorium.services.gateway.designs import design_routes
 from motorium.services.gateway.jobs import job_routes
 from motorium.services.gateway.local_only import LocalOnly
@@ -33,7 +35,8 @@ def create_app(models: Models, queue: Queue) -> FastAPI:
     answer_errors_with_problems(app)
     app.include_router(session_routes(models))
     app.include_router(design_routes(queue))
-    app.include_router(job_routes(queue.store))
+    app.include_router(command_routes(queue))
+    app.include_router(job_routes(queue))
     app.include_router(_status_routes(models))
     add_schemas(app)
     return app
@@ -76,6 +79,15 @@ def _status_routes(models: Models) -> APIRouter:
         return [
             RobotInfo(name=name, **{fact: getattr(body, fact) for fact in facts})
             for name, body in catalogue.installed_embodiments().items()
+        ]
+
+    @router.get("/v1/artifacts")
+    def artifacts() -> list[ArtifactInfo]:
+        """The libraries, checkpoints and designs that requests can name."""
+        return [
+            ArtifactInfo(name=name, kind=kind, modified=artifact_path(kind, name).stat().st_mtime)
+            for kind in FOLDERS
+            for name in artifact_names(kind)
         ]
 
     return router

@@ -1,57 +1,69 @@
 """The routes under /v1/jobs."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, StreamingResponse
 
 from motorium.core import NotFound
 from motorium.services.client.messages import Job
-from motorium.services.gateway.openapi import PROBLEMS
-from motorium.services.jobs.store import Store
+from motorium.services.gateway.bodies import reply
+from motorium.services.gateway.openapi import PREFER, PROBLEMS
+from motorium.services.jobs.queue import Queue
 
-_LOOK_EVERY = 0.2
+MAX_WAIT_SECONDS = 60
+
+_WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]+\.?[0-9]*)', re.IGNORECASE)
 _APART = {"content-security-policy": "sandbox allow-scripts", "x-content-type-options": "nosniff"}
 """A report's script runs, but not as a page of the gateway's own."""
 
 
-def job_routes(store: Store) -> APIRouter:
-    router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=PROBLEMS)
+def _preferred_wait(request: Request) -> float:
+    """The seconds in RFC 7240's `Prefer: wait=N`."""
+    found = _WAIT.search(",".join(request.headers.getlist("prefer")))
+    return min(float(found[1]), MAX_WAIT_SECONDS) if found else 0
+
+
+async def started(job: Job, queue: Queue, request: Request) -> Response:
+    """The reply to the request that added a job."""
+    queue.notice(job)
+    job = await queue.wait(job, _preferred_wait(request))
+    return reply(request, job, 200 if job.finished else 202, location=f"/v1/jobs/{job.id}")
+
+
+def job_routes(queue: Queue) -> APIRouter:
+    router, store = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=PROBLEMS), queue.store
 
     @router.get("", response_model_exclude_none=True)
     def list_jobs() -> list[Job]:
         """Every job, newest first."""
         return store.all()[::-1]
 
-    @router.get("/{id}", response_model_exclude_none=True)
-    def read_job(id: str) -> Job:
-        """The job's state and progress and, once it is done, its scores and files."""
-        return store.get(id)
+    @router.get("/{id}", response_model_exclude_none=True, openapi_extra=PREFER)
+    async def read_job(id: str, request: Request) -> Job:
+        """The job's state and progress and, once it is done, its result and files."""
+        return await queue.wait(await asyncio.to_thread(store.get, id), _preferred_wait(request))
 
     @router.delete("/{id}", response_model_exclude_none=True)
-    def cancel_job(id: str, forget: bool = False) -> Job:
+    async def cancel_job(id: str, forget: bool = False) -> Job:
         """Cancel the job. One that has finished keeps its files, unless `forget` removes it all."""
-        job = store.update(id, state="cancelled")
+        job = await queue.cancel(id)
         if forget:
-            store.forget(id)
+            await asyncio.to_thread(store.forget, id)
         return job
 
     @router.get("/{id}/events", response_class=StreamingResponse)
     def follow_job(id: str) -> Response:
         """Server-sent events: the job each time it changes, until it finishes."""
-        first = store.get(id)
+        store.get(id)  # Once the stream has begun, it is too late for a 404.
 
         async def changes() -> AsyncIterator[str]:
-            job, sent = first, None
             with suppress(NotFound):
-                while not (sent and sent.finished):
-                    if job != sent:
-                        yield f"data: {(sent := job).model_dump_json(exclude_none=True)}\n\n"
-                        continue
-                    await asyncio.sleep(_LOOK_EVERY)
-                    job = await asyncio.to_thread(store.get, id)
+                async for job in queue.watch(id):
+                    yield f"data: {job.model_dump_json(exclude_none=True)}\n\n"
 
         return StreamingResponse(changes(), media_type="text/event-stream")
 

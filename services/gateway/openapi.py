@@ -16,6 +16,8 @@ from motorium.services.client.messages import (
     SessionRequest,
 )
 from motorium.services.gateway.bodies import PROBLEM_TYPE
+from motorium.services.gateway.command_schemas import command_operation
+from motorium.services.jobs.served import served_commands
 
 _REFERENCE = "#/components/schemas/{model}"
 _EXAMPLES: dict[type[BaseModel], dict[str, Any]] = {
@@ -64,10 +66,20 @@ def documented(
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {"description": "What went wrong", "content": {PROBLEM_TYPE: _schema(Problem)}}
 }
+PREFER: dict[str, Any] = {
+    "parameters": [
+        {
+            "name": "Prefer",
+            "in": "header",
+            "description": "`wait=N` holds the reply until the job finishes, for up to N seconds.",
+            "schema": {"type": "string"},
+        }
+    ]
+}
 
 
 def add_schemas(app: FastAPI) -> None:
-    generate = app.openapi
+    generate, commands = app.openapi, served_commands()
 
     def complete() -> dict[str, Any]:
         if app.openapi_schema is None:
@@ -77,6 +89,12 @@ def add_schemas(app: FastAPI) -> None:
             )
             document = generate()
             document["components"]["schemas"] |= schemas["$defs"]
+            for name, command in commands.items():
+                operation, named = command_operation(command, _schema(Job)["schema"])
+                operation["responses"] |= PROBLEMS
+                route = f"/v1/plugins/{name.replace('.', '/', 1)}"
+                document["paths"][route] = {"post": operation | PREFER}
+                document["components"]["schemas"] |= named
             app.openapi_schema = document
         return app.openapi_schema
 

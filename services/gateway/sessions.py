@@ -18,6 +18,7 @@ from motorium.services.client.messages import (
 )
 from motorium.services.gateway.bodies import given_encoding, read_body, reply, wanted_encoding
 from motorium.services.gateway.openapi import PROBLEMS, documented
+from motorium.services.jobs.robots import embodiment_of
 
 
 def _resolve(body: bytes, encoding: wire.Encoding) -> tuple[SessionRequest, Embodiment, Scene]:
@@ -25,7 +26,7 @@ def _resolve(body: bytes, encoding: wire.Encoding) -> tuple[SessionRequest, Embo
     robot, scene = request.robot, request.scene
     return (
         request,
-        catalogue.installed_embodiment(robot) if isinstance(robot, str) else robot,
+        embodiment_of(robot),
         catalogue.named_scene(scene) if isinstance(scene, str) else scene,
     )
 

@@ -1,12 +1,14 @@
-"""Jobs on disk: a row in SQLite, and a folder with the request and the results."""
+"""Jobs on disk: a row in SQLite, and a folder with the request, uploads and results."""
 
 import secrets
 import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from motorium.core import NotFound, Unavailable
 from motorium.core.errors import Busy
@@ -52,17 +54,26 @@ class Store:
     def files_of(self, key: str) -> Path:
         return self.folder / key / "files"
 
-    def add(self, kind: str, request: bytes) -> Job:
-        job = Job(id=secrets.token_hex(12), kind=kind, created=time.time())
+    def uploads_of(self, key: str) -> Path:
+        return self.folder / key / "uploads"
+
+    def lock(self, key: str) -> BaseFileLock:
+        """Held by whoever fills or runs the job. Entering raises `Timeout` if another does."""
+        return FileLock(self.folder / key / "lock", timeout=0)
+
+    def new_key(self) -> str:
+        """For a job to come, if there is room for one just now."""
         with self._transaction() as database:
-            if (
-                database.execute("SELECT count(*) FROM jobs WHERE NOT finished").fetchone()[0]
-                >= MAX_WAITING
-            ):
-                raise Busy(f"{MAX_WAITING} jobs are waiting, which is the limit. Try again later.")
-            self.request_of(job.id).parent.mkdir()
-            self.request_of(job.id).write_bytes(request)
-            database.execute("INSERT INTO jobs VALUES (?, 0, ?)", (job.id, job.model_dump_json()))
+            _require_room(database)
+        return secrets.token_hex(12)
+
+    def add(self, key: str, kind: str, request: bytes, quick: bool = False) -> Job:
+        job = Job(id=key, kind=kind, quick=quick, created=time.time())
+        with self._transaction() as database:
+            _require_room(database)
+            self.request_of(key).parent.mkdir(exist_ok=True)
+            self.request_of(key).write_bytes(request)
+            database.execute("INSERT INTO jobs VALUES (?, 0, ?)", (key, job.model_dump_json()))
         return job
 
     def all(self, unfinished: bool = False) -> list[Job]:
@@ -83,7 +94,7 @@ class Store:
                 raise NotFound(f"There is no job {key[:40]!r}. GET /v1/jobs lists them.")
             job = Job.model_validate_json(row[0])
             if changes and not job.finished:
-                job = job.model_copy(update=changes)
+                job = Job.model_validate(dict(job) | changes)  # A bad row would spoil the list.
                 values = job.finished, job.model_dump_json(), key
                 database.execute("UPDATE jobs SET finished = ?, job = ? WHERE id = ?", values)
         return job
@@ -93,5 +104,29 @@ class Store:
 
     def forget(self, key: str) -> None:
         with self._transaction() as database:
-            if database.execute("DELETE FROM jobs WHERE id = ?", (key,)).rowcount:
-                shutil.rmtree(self.folder / key, ignore_errors=True)
+            known = database.execute("DELETE FROM jobs WHERE id = ?", (key,)).rowcount
+        if known:
+            self.clear_up(key)
+
+    def clear_up(self, key: str) -> None:
+        """Delete what the job no longer needs. If it is in use, its user does so afterwards."""
+        with suppress(Timeout), self.lock(key):
+            try:
+                job = self.get(key)
+                spent = [self.uploads_of(key)] if job.finished else []
+                spent += [self.files_of(key)] if job.state in ("failed", "cancelled") else []
+            except NotFound:
+                spent = [self.folder / key]
+            for folder in spent:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def clear_up_all(self) -> None:
+        """A gateway that was killed may have left uploads behind."""
+        for uploads in list(self.folder.glob("*/uploads")):
+            self.clear_up(uploads.parent.name)
+
+
+def _require_room(database: sqlite3.Connection) -> None:
+    waiting = database.execute("SELECT count(*) FROM jobs WHERE NOT finished").fetchone()[0]
+    if waiting >= MAX_WAITING:
+        raise Busy(f"{MAX_WAITING} jobs are waiting, which is the limit. Try again later.")
