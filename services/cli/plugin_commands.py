@@ -1,14 +1,21 @@
 """Turns the functions under `motorium.commands` into subcommands, importing them only if used."""
 
 import inspect
+import json
 from collections.abc import Callable
 from importlib.metadata import entry_points
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from motorium.services.cli.shared import ROBOT_HELP, Json, progress, text_or_file
+
+if TYPE_CHECKING:
+    from motorium.services.jobs.parameters import Parameter
+
+_Server = Annotated[str | None, typer.Option("--server", metavar="URL", help="Run on a gateway.")]
 
 
 class WithPluginCommands(TyperGroup):
@@ -41,46 +48,93 @@ class _PluginGroup(TyperGroup):
         if cmd_name not in self._names:
             return None
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(cmd_name)(_wrap(registry.load("command", f"{self.name}.{cmd_name}")))
+        name = f"{self.name}.{cmd_name}"
+        app.command(cmd_name)(_wrap(name, registry.load("command", name)))
         return typer.main.get_command(app)
 
 
-def _wrap(function: Callable[..., Any]) -> Callable[..., None]:
-    from motorium.core.commands import ProgressBar
+def _wrap(name: str, function: Callable[..., Any]) -> Callable[..., None]:
+    from motorium.services.jobs.parameters import parameters_of
 
-    hints = get_type_hints(function, include_extras=True)
-    bars = {name: progress for name, hint in hints.items() if hint == ProgressBar}
-    originals = inspect.signature(function).parameters.values()
-    adapted = {p.name: _adapt(p, hints[p.name]) for p in originals if p.name not in bars}
+    everything = parameters_of(function)
+    bars = {each.name: progress for each in everything if each.role == "bar"}
+    asked = [each for each in everything if each.name not in bars]
 
-    def command(as_json: bool, **given: Any) -> None:
-        arguments = {name: adapted[name][1](value) for name, value in given.items()}
-        result = function(**arguments, **bars)
-        print(result.model_dump_json(exclude_none=True) if as_json else result)
+    def command(as_json: bool, gateway_url: str | None = None, **given: Any) -> None:
+        if gateway_url:
+            printed, faults = _on_gateway(gateway_url, name, given, as_json)
+        else:
+            result = function(
+                **{each.name: _local(each, given[each.name]) for each in asked}, **bars
+            )
+            printed = result.model_dump_json(exclude_none=True) if as_json else str(result)
+            faults = getattr(result, "faults", None)
+        print(printed)
+        if faults:
+            raise typer.Exit(2)
 
-    as_json = inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False)
-    parameters = [parameter for parameter, _ in adapted.values()]
-    parameters.append(as_json.replace(annotation=Json))
+    parameters = [_for_typer(each) for each in asked]
+    option = inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY)
+    if hasattr(function, "served"):
+        parameters.append(option.replace(name="gateway_url", annotation=_Server, default=None))
+    parameters.append(option.replace(annotation=Json, default=False))
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     command.__doc__ = function.__doc__
     return command
 
 
-def _adapt(parameter: inspect.Parameter, hint: Any) -> tuple[inspect.Parameter, Callable[..., Any]]:
-    """The parameter as typer wants it, and what turns its value into the function's argument."""
+def _for_typer(parameter: "Parameter") -> inspect.Parameter:
     from motorium.core import Embodiment
-    from motorium.core.commands import DefaultRobot, Flag, Help, TextOrFile
-    from motorium.services.catalogue import open_robot
+    from motorium.core.commands import Artifact, Flag
 
-    kind, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
-    text = " ".join(mark.text for mark in marks if isinstance(mark, Help))
-    default = next((m.name for m in marks if isinstance(m, DefaultRobot)), parameter.default)
-    convert: Callable[..., Any] = text_or_file if TextOrFile() in marks else lambda value: value
+    kind, text, metavar = parameter.kind, parameter.help, None
     if kind is Embodiment:
         kind, text = str, f"{ROBOT_HELP} {text}"
-        convert = lambda name: open_robot(name).embodiment  # noqa: E731
-    flags = [mark.name for mark in marks if isinstance(mark, Flag)]
-    is_option = parameter.kind is parameter.KEYWORD_ONLY
-    role = typer.Option(*flags, help=text) if is_option else typer.Argument(help=text)
-    return parameter.replace(annotation=Annotated[kind, role], default=default), convert
+    elif artifact := parameter.mark(Artifact):  # A Path would lose the dot of ./NAME.
+        kind, text, metavar = str, f"{text} A stored {artifact.kind}'s name works too.", "DIR"
+    if parameter.declared.kind is inspect.Parameter.KEYWORD_ONLY:
+        flags = [mark.name for mark in parameter.marks if isinstance(mark, Flag)]
+        role = typer.Option(*flags, help=text.strip(), metavar=metavar)
+    else:
+        role = typer.Argument(help=text.strip())
+    return parameter.declared.replace(annotation=Annotated[kind, role], default=parameter.default)
+
+
+def _local(parameter: "Parameter", typed: Any) -> Any:
+    """The function's argument, from what the user typed."""
+    from motorium.core import Embodiment
+    from motorium.core.commands import Artifact, TextOrFile
+    from motorium.core.data.artifacts import artifact_names, artifact_path
+    from motorium.services.catalogue import open_robot
+
+    if typed is None:
+        return None
+    if parameter.kind is Embodiment:
+        return open_robot(typed).embodiment
+    if artifact := parameter.mark(Artifact):
+        stored = typed in artifact_names(artifact.kind) and not Path(typed).exists()
+        return artifact_path(artifact.kind, typed) if stored else Path(typed).expanduser()
+    return text_or_file(typed) if parameter.mark(TextOrFile) else typed
+
+
+def _remote(parameter: "Parameter", typed: Any) -> Any:
+    """The gateway resolves names itself, and is sent the contents of files."""
+    is_robot_name = parameter.role == "robot" and not Path(typed).expanduser().exists()
+    return typed if is_robot_name or parameter.role == "artifact" else _local(parameter, typed)
+
+
+def _on_gateway(url: str, name: str, given: dict[str, Any], as_json: bool) -> tuple[str, Any]:
+    """What to print, and the faults."""
+    from motorium.services.jobs.remote import run_remotely
+    from motorium.services.jobs.served import served_command
+
+    served = served_command(name)
+    arguments = {
+        key: _remote(served.parameters[key], typed)
+        for key, typed in given.items()
+        if typed != served.parameters[key].default or served.parameters[key].role == "output"
+    }
+    job = run_remotely(url, served, arguments, progress)
+    as_text = json.dumps(job.result, ensure_ascii=False, separators=(",", ":"))
+    return as_text if as_json else job.summary, job.faults
