@@ -42,6 +42,8 @@ class Action(Record):
     """Fraction open, one number a step."""
     base_velocity: Twists | None = None
     """For a wheeled base: [vx, vy, vz, wx, wy, wz] along its own axes, one row a step."""
+    ask_after: Annotated[float, Field(gt=0, le=MAX_DURATION)] | None = None
+    """Seconds for which the policy needs no new observation, if that is more than one row."""
     done: bool = False
     """The policy considers its goal reached."""
 

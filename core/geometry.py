@@ -55,6 +55,14 @@ def flat_pose(x: float, y: float, z: float = 0.0, yaw: float = 0.0) -> Floats:
     return np.array([x, y, z, *yaw_quaternion(yaw)])
 
 
+def looking_at(eye: Floats, subject: Floats) -> Floats:
+    """The pose of a level camera, in the OpenCV convention."""
+    x, y, z = (subject - eye).tolist()
+    half = (math.atan2(z, math.hypot(x, y)) - math.pi / 2) / 2
+    tilt = np.array([0, 0, 0, math.cos(half), math.sin(half), 0, 0])
+    return compose(flat_pose(*eye.tolist(), math.atan2(y, x) - math.pi / 2), tilt)
+
+
 def _cross(a: Floats, b: Floats) -> Floats:
     (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()  # np.cross takes ten times as long.
     return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])

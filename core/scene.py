@@ -22,6 +22,7 @@ from motorium.core.geometry import rotation_matrix
 MAX_ITEMS = 256
 MAX_PARTS = 32
 
+_Pixels = Annotated[int, Field(ge=1, le=8192)]
 _SIZES = {
     "box": ("length", "width", "height"),
     "cylinder": ("diameter", "height"),
@@ -90,6 +91,9 @@ class FixedCamera(Record):
     pose: Pose
     intrinsics: Intrinsics
     """[fx, fy, cx, cy] in pixels."""
+    size: tuple[_Pixels, _Pixels] | None = None
+    """Width and height. A simulator draws the cameras that have one."""
+    depth: bool = False
 
 
 class Scene(Record):

@@ -1,8 +1,10 @@
 """The Suite protocol: tasks on which policies are evaluated."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
+from motorium.core.commands import ProgressBar
 from motorium.core.robot import Robot
 
 
@@ -34,4 +36,25 @@ class Suite(Protocol):
 
     def begin(self, task: str, robot: Robot, seed: int) -> Episode:
         """Put a connected robot at a start that depends on the seed."""
+        ...
+
+
+@runtime_checkable
+class FilmedSuite(Suite, Protocol):
+    """A suite whose tasks a person shows in a recording.
+
+    Any other suite may name one as its `filmed`, which a `Student` is given in its place.
+    """
+
+    def recording(self, bar: ProgressBar) -> Path:
+        """It may be made on first use."""
+        ...
+
+
+@runtime_checkable
+class Student(Protocol):
+    """A policy that learns from a suite's recording."""
+
+    def study(self, recording: Callable[[], Path], bar: ProgressBar) -> Mapping[str, object]:
+        """Called once before the episodes. It gives the options of their sessions."""
         ...

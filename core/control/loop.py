@@ -132,7 +132,8 @@ class ControlLoop:
                 f"for {action.observed_at:g} s, so the robot stopped. Set observed_at to its time."
             )
         self._chunk = self._converter.convert(action, observation, self._safety.held(observation))
-        self._ask_at = observation.time + action.dt - self._period / 2
+        wait_for = min(action.ask_after or action.dt, action.duration)
+        self._ask_at = observation.time + wait_for - self._period / 2
 
     def _command(self, observation: Observation) -> Action:
         chunk = self._chunk

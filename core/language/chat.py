@@ -17,6 +17,14 @@ KEY_VARIABLE = "MOTORIUM_CHAT_KEY"
 class Message(Record):
     role: Literal["system", "user", "assistant"]
     content: str
+    jpegs: tuple[str, ...] = ()
+    """Pictures in base64, for an endpoint that takes them."""
+
+    def as_sent(self) -> dict[str, Any]:
+        urls = (f"data:image/jpeg;base64,{jpeg}" for jpeg in self.jpegs)
+        parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+        text = {"type": "text", "text": self.content}
+        return {"role": self.role, "content": [*parts, text] if parts else self.content}
 
 
 class ChatSettings(Record):
@@ -35,9 +43,9 @@ class Chat:
 
     def reply(self, messages: Sequence[Message], max_tokens: int = 256) -> str:
         ask = self._ask_endpoint if self._settings.url else self._ask_local
-        return ask([message.model_dump() for message in messages], max_tokens)
+        return ask([message.as_sent() for message in messages], max_tokens)
 
-    def _ask_endpoint(self, messages: list[dict[str, str]], max_tokens: int) -> str:
+    def _ask_endpoint(self, messages: list[dict[str, Any]], max_tokens: int) -> str:
         import httpx
 
         settings, key = self._settings, os.environ.get(KEY_VARIABLE, "").strip()
@@ -66,7 +74,7 @@ class Chat:
             f"The chat model {settings.model} cannot be used: {cause}. Check chat.url."
         )
 
-    def _ask_local(self, messages: list[dict[str, str]], max_tokens: int) -> str:
+    def _ask_local(self, messages: list[dict[str, Any]], max_tokens: int) -> str:
         tokenizer, model = self._local
         given = tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, return_tensors="pt"

@@ -8,11 +8,11 @@ import numpy as np
 from motorium.core.embodiment import Embodiment
 from motorium.core.errors import InvalidInput
 from motorium.core.fields import Floats, origin
-from motorium.core.geometry import heading, rotation_matrix
+from motorium.core.geometry import compose, heading, rotation_matrix
 from motorium.core.observation import Observation
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.model_files import one_line, parse_mjcf
-from motorium.core.scene import Scene, SceneObject, Solid
+from motorium.core.scene import FixedCamera, Scene, SceneObject, Solid
 
 FLOOR = "scene/floor"
 MAX_DEGREES_OF_FREEDOM = 2000
@@ -53,7 +53,7 @@ class World:
             _add_servos(spec, embodiment)
             if embodiment.base == "wheeled":
                 _add_drives(spec)
-            _add_scene(spec, scene)
+            add_scene(spec, scene)
             if edit:
                 edit(spec)
             self.model = spec.compile()
@@ -163,7 +163,7 @@ def _add_drives(spec: mujoco.MjSpec) -> None:
         motor.set_to_velocity(kv=_DRIVE_GAIN)
 
 
-def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
+def add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
     """Built apart and attached, so that the robot's defaults and units do not apply to it."""
     room = mujoco.MjSpec()
     room.compiler.degree = False
@@ -176,8 +176,19 @@ def _add_scene(spec: mujoco.MjSpec, scene: Scene) -> None:
         _add_solid(room.worldbody, solid, f"fixture/{name}", solid.pose)
     for name, thing in scene.objects.items():
         _add_object(room, f"object/{name}", thing)
+    for name, camera in scene.cameras.items():
+        if camera.size:
+            _add_camera(room, f"camera/{name}", camera)
     room.option = spec.option
     spec.attach(room, prefix="scene/", frame=spec.worldbody.add_frame())
+
+
+def _add_camera(room: mujoco.MjSpec, name: str, camera: FixedCamera) -> None:
+    pose = compose(camera.pose, np.array([0, 0, 0, 0, 1, 0, 0]))  # MuJoCo's look along -z.
+    added = room.worldbody.add_camera(name=name, pos=pose[:3], quat=pose[3:])
+    added.resolution = added.sensor_size = size = np.array(camera.size)
+    added.focal_pixel = camera.intrinsics[:2]
+    added.principal_pixel = (size - 1) / 2 - camera.intrinsics[2:]
 
 
 def _add_solid(body: mujoco.MjsBody, solid: Solid, name: str, pose: Floats) -> mujoco.MjsGeom:

@@ -1,13 +1,14 @@
 """Draws what a simulated robot's cameras see."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import mujoco
 import numpy as np
 
-from motorium.core import CameraFrame, InvalidInput
+from motorium.core import CameraFrame, InvalidInput, Scene
+from motorium.core.scene import FixedCamera
 from motorium.hardware.sim.opengl import gl_context
 
 MAX_SIDE = 2048
@@ -16,6 +17,11 @@ MAX_SIDE = 2048
 _MOST_SHAPES = 5000
 _TO_OPENCV = np.array([1.0, -1.0, -1.0])
 """MuJoCo's cameras look along -z, with y up."""
+_NOISE_AT_A_METRE, _RANGE, _EDGE = 0.003, (0.15, 5.0), 0.03
+"""Of a stereo depth camera, in metres. Its noise grows with the square of the distance."""
+
+Extras = Callable[[mujoco.MjvScene], None]
+"""Adds shapes that are not in the model."""
 
 
 class _Painter:
@@ -29,7 +35,15 @@ class _Painter:
         self._options.sitegroup[:] = 0
         self._camera.type = mujoco.mjtCamera.mjCAMERA_FIXED
 
-    def draw(self, model: mujoco.MjModel, data: mujoco.MjData, camera: int) -> np.ndarray:
+    def draw(
+        self,
+        model: mujoco.MjModel,
+        data: mujoco.MjData,
+        camera: int,
+        depth: np.ndarray | None = None,
+        extras: Extras | None = None,
+    ) -> np.ndarray:
+        """The colours. `depth` is filled with metres."""
         self._gl.make_current()
         if model is not self._model:
             self._load(model)
@@ -39,9 +53,14 @@ class _Painter:
         mujoco.mjv_updateScene(
             model, data, self._options, None, self._camera, everything, self._scene
         )
+        if extras:
+            extras(self._scene)
         mujoco.mjr_render(viewport, self._scene, self._context)
         pixels = np.empty((height, width, 3), np.uint8)
-        mujoco.mjr_readPixels(pixels, None, viewport, self._context)
+        mujoco.mjr_readPixels(pixels, depth, viewport, self._context)
+        if depth is not None:
+            near, far = model.stat.extent * np.array([model.vis.map.znear, model.vis.map.zfar], "f")
+            depth[:] = near / (1 - depth[::-1] * (1 - near / far))
         return pixels[::-1].copy()
 
     def _load(self, model: mujoco.MjModel) -> None:
@@ -66,11 +85,54 @@ class Cameras:
         self._names = names
 
     def take(
-        self, model: mujoco.MjModel, data: mujoco.MjData, time: float
+        self, model: mujoco.MjModel, data: mujoco.MjData, time: float, scene: Scene
     ) -> dict[str, CameraFrame]:
         mujoco.mj_comPos(model, data)
         mujoco.mj_camlight(model, data)
-        return {name: _frame(model, data, model.camera(name).id, time) for name in self._names}
+        own = {name: _frame(model, data, model.camera(name).id, time) for name in self._names}
+        standing = {name: it for name, it in scene.cameras.items() if it.size}
+        return own | {
+            name: fixed_frame(model, data, name, it, time) for name, it in standing.items()
+        }
+
+
+def fixed_frame(
+    model: mujoco.MjModel,
+    data: mujoco.MjData,
+    name: str,
+    camera: FixedCamera,
+    time: float,
+    extras: Extras | None = None,
+) -> CameraFrame:
+    """What a camera of the scene sees."""
+    index = model.camera(f"scene/camera/{name}").id
+    depth = np.empty(model.cam_resolution[index][::-1], np.float32) if camera.depth else None
+    rgb = _painter().draw(model, data, index, depth, extras)
+    rgb = _through_a_lens(rgb)
+    sensed = None if depth is None else _sensed(depth, np.random.default_rng(round(1000 * time)))
+    return CameraFrame.model_construct(
+        time=time, rgb=rgb, depth=sensed, intrinsics=camera.intrinsics, pose=camera.pose
+    )
+
+
+def _through_a_lens(rgb: np.ndarray) -> np.ndarray:
+    import cv2
+
+    return cv2.GaussianBlur(rgb, (3, 3), 0.7)
+
+
+def _sensed(depth: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """With noise in grains and in blotches, in whole millimetres, and with holes beside edges."""
+    import cv2
+
+    height, width = depth.shape
+    coarse = (
+        random.standard_normal((height // n + 1, width // n + 1), np.float32) for n in (2, 12)
+    )
+    noise = sum(cv2.resize(each, (width, height)) for each in coarse)
+    steps = cv2.morphologyEx(depth, cv2.MORPH_GRADIENT, np.ones((2, 3), np.uint8))
+    valid = (depth > _RANGE[0]) & (depth < _RANGE[1]) & (steps < _EDGE * depth)
+    return np.round(depth + _NOISE_AT_A_METRE * depth**2 * noise, 3) * valid
 
 
 def _frame(model: mujoco.MjModel, data: mujoco.MjData, camera: int, time: float) -> CameraFrame:

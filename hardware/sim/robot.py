@@ -109,10 +109,10 @@ class SimRobot:
 
     def observe(self) -> Observation:
         observation = self.glance()
-        if not self.embodiment.cameras:
+        if not (self.embodiment.cameras or self.scene.cameras):
             return observation
-        frames = self._cameras.take(self.model, self.data, observation.time)
-        return observation.model_copy(update={"cameras": frames})
+        frames = self._cameras.take(self.model, self.data, observation.time, self.scene)
+        return observation.model_copy(update={"cameras": frames or None})
 
     def glance(self) -> Observation:
         self._catch_up()

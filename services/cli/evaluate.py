@@ -36,8 +36,7 @@ def evaluate(
         policy, suite, robot, episodes, seed, tuple(task or ()), tuple(overrides or ())
     )
     workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
-    with progress("Evaluating", len(asked.schedule())) as advance:
-        report = evaluation.evaluate(asked, workers, advance)
+    report = evaluation.evaluate(asked, workers, progress)
     if as_json:
         print(report.model_dump_json(exclude_none=True))
         return

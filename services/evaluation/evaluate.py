@@ -1,9 +1,9 @@
 """Episodes through the one control loop. The result does not depend on the number of workers."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -18,9 +18,10 @@ from motorium.core import (
     registry,
 )
 from motorium.core.background import worker_pool
-from motorium.core.configuration import load_policy
+from motorium.core.commands import ProgressBar, no_progress
+from motorium.core.configuration import find_model, load_policy
 from motorium.core.control.loop import ControlLoop
-from motorium.core.suite import Episode, Suite
+from motorium.core.suite import Episode, FilmedSuite, Student, Suite
 from motorium.services import catalogue
 from motorium.services.evaluation.report import Outcome, Report
 
@@ -40,12 +41,18 @@ class Evaluation:
     overrides: tuple[str, ...] = ()
 
     @property
+    def chosen_suite(self) -> Suite:
+        suite: Suite = registry.load("suite", self.suite)
+        studies = issubclass(registry.load("policy", find_model(self.policy).plugin), Student)
+        return getattr(suite, "filmed", None) or suite if studies else suite
+
+    @property
     def robot_name(self) -> str:
-        return self.robot or registry.load("suite", self.suite).robot
+        return self.robot or self.chosen_suite.robot
 
     def schedule(self) -> list[tuple[str, int]]:
         """Each episode's task and seed. A task's seeds are the same whatever else is run."""
-        known = list(registry.load("suite", self.suite).tasks)
+        known = list(self.chosen_suite.tasks)
         if unknown := [task for task in self.tasks if task not in known]:
             raise NotFound.among("task", unknown[0], known)
         tasks = list(dict.fromkeys(self.tasks)) or known
@@ -57,32 +64,36 @@ class Evaluation:
         return plan
 
 
-def evaluate(
-    evaluation: Evaluation, workers: int = 1, on_episode: Callable[[], object] = lambda: None
-) -> Report:
+def evaluate(evaluation: Evaluation, workers: int = 1, bar: ProgressBar = no_progress) -> Report:
     """Run every episode. With several workers, the calling script needs a `__main__` guard."""
     schedule = evaluation.schedule()
     policy = _policy(evaluation.policy, evaluation.overrides)
     robot = catalogue.open_robot(evaluation.robot_name)
     catalogue.require_fit(evaluation.policy, policy.needs, robot.embodiment)
-    outcomes = []
-    with closing(_outcomes(evaluation, schedule, min(workers, len(schedule)))) as results:
+    suite, options, outcomes = evaluation.chosen_suite, dict[str, object](), []
+    if isinstance(policy, Student) and isinstance(suite, FilmedSuite):
+        options |= policy.study(lambda: suite.recording(bar), bar)
+    results = _outcomes(evaluation, options, schedule, min(workers, len(schedule)))
+    with bar("Evaluating", len(schedule)) as advance, closing(results):
         for outcome in results:
             outcomes.append(outcome)
-            on_episode()
+            advance()
     return Report.gather(evaluation.policy, evaluation.suite, robot.embodiment.name, outcomes)
 
 
 def _outcomes(
-    evaluation: Evaluation, schedule: list[tuple[str, int]], workers: int
+    evaluation: Evaluation,
+    options: Mapping[str, object],
+    schedule: list[tuple[str, int]],
+    workers: int,
 ) -> Generator[Outcome, None, None]:
-    arguments = ([evaluation] * len(schedule), *zip(*schedule, strict=True))
+    episode, arguments = partial(_run_episode, evaluation, options), zip(*schedule, strict=True)
     if workers == 1:
-        yield from map(_run_episode, *arguments)
+        yield from map(episode, *arguments)
         return
     pool = worker_pool(workers)
     try:
-        yield from pool.map(_run_episode, *arguments)
+        yield from pool.map(episode, *arguments)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -92,24 +103,27 @@ def _policy(name: str, overrides: tuple[str, ...]) -> Policy:
     return load_policy(name, overrides)
 
 
-def _run_episode(evaluation: Evaluation, task: str, seed: int) -> Outcome:
-    suite: Suite = registry.load("suite", evaluation.suite)
+def _run_episode(
+    evaluation: Evaluation, options: Mapping[str, object], task: str, seed: int
+) -> Outcome:
     with closing(catalogue.open_robot(evaluation.robot_name)) as robot:
         robot.connect()
-        episode = suite.begin(task, robot, seed)
+        episode = evaluation.chosen_suite.begin(task, robot, seed)
         said = tuple(text for _, text in episode.instructions)
         try:
-            _play(evaluation, episode, robot, seed)
+            _play(evaluation, options, episode, robot, seed)
         except (Refused, SafetyStop) as error:
             return Outcome(task=task, seed=seed, instructions=said, success=False, error=str(error))
         return Outcome(task=task, seed=seed, instructions=said, success=episode.succeeded())
 
 
-def _play(evaluation: Evaluation, episode: Episode, robot: Robot, seed: int) -> None:
+def _play(
+    evaluation: Evaluation, options: Mapping[str, object], episode: Episode, robot: Robot, seed: int
+) -> None:
     policy, rate = _policy(evaluation.policy, evaluation.overrides), robot.embodiment.control_rate
     (_, first), *later = episode.instructions
     corrections = {round(time * rate): text for time, text in later}
-    assignment = Assignment(robot.embodiment, first, robot.scene, seed)
+    assignment = Assignment(robot.embodiment, first, robot.scene, seed, options)
     session = open_session(evaluation.policy, policy, assignment)
     with closing(session), ControlLoop(robot, session, policy.needs) as loop:
         for step in range(round(episode.seconds * rate)):

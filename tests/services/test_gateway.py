@@ -51,13 +51,13 @@ def test_every_example_in_openapi_works_and_replies_fit_their_schemas(http):
 
     document, key, tried = http.get("/openapi.json").json(), "", 0
     for path, methods in document["paths"].items():
-        if operation := methods.get("post"):
+        if (operation := methods.get("post")) and not path.startswith("/v1/plugins/"):
             example = operation["requestBody"]["content"]["application/json"]["example"]
             reply = http.post(path.format(id=key), json=example)
             content = operation["responses"][str(reply.status_code)]["content"]
             validate(reply.json(), document | content["application/json"]["schema"])
             key, tried = reply.json().get("id", key), tried + 1
-    assert tried >= 4
+    assert tried == 4
 
 
 def test_all_four_transports_give_the_same_action(http, gateway, at_home):

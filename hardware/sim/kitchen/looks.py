@@ -16,7 +16,7 @@ CABINET = (0.42, 0.55, 0.6)
 _U, _V = np.mgrid[:TEXELS, :TEXELS] / TEXELS
 
 
-def _clouds(random: Random, detail: float, stretch: float = 1.0) -> Floats:
+def clouds(random: Random, detail: float, stretch: float = 1.0) -> Floats:
     """Noise that tiles, from 0 to 1, with about `detail` blotches across."""
     across, along = np.fft.fftfreq(TEXELS, 1 / TEXELS), np.arange(TEXELS // 2 + 1)
     fade = np.exp(-((across[:, None] * stretch) ** 2 + along**2) / detail**2)
@@ -62,9 +62,9 @@ def _bricks(random: Random) -> Floats:
 Patterns = dict[str, Callable[[Random], Floats]]
 FAMILIAR: Patterns = {
     "plain": lambda random: np.zeros_like(_U),
-    "wood": lambda random: _clouds(random, random.uniform(15, 40), 10),
-    "granite": lambda random: (_clouds(random, random.uniform(12, 40)) > 0.55).astype(float),
-    "marble": lambda random: np.abs(np.sin(9 * _clouds(random, random.uniform(2, 6)))),
+    "wood": lambda random: clouds(random, random.uniform(15, 40), 10),
+    "granite": lambda random: (clouds(random, random.uniform(12, 40)) > 0.55).astype(float),
+    "marble": lambda random: np.abs(np.sin(9 * clouds(random, random.uniform(2, 6)))),
     "tiles": _tiles,
     "checks": _checks,
     "stripes": lambda random: (_U * _count(random) % 1 < 0.5) * 1.0,
@@ -82,10 +82,10 @@ def _surface(random: Random, patterns: Patterns) -> np.ndarray:
     mix = list(patterns.values())[random.integers(len(patterns))](random)
     mix = mix.T if random.random() < 0.5 else mix
     ground, figure = paint(random), paint(random)
-    return _blend(random.uniform(0.3, 0.9) * mix, ground, figure)
+    return blend(random.uniform(0.3, 0.9) * mix, ground, figure)
 
 
-def _blend(mix: Floats, ground: Colour, figure: Colour) -> np.ndarray:
+def blend(mix: Floats, ground: Colour, figure: Colour) -> np.ndarray:
     return (255 * (ground + mix[..., None] * np.subtract(figure, ground))).astype(np.uint8)
 
 
@@ -120,7 +120,7 @@ def showroom() -> Look:
     }
     return Look(
         surfaces={
-            key: _blend(FAMILIAR[name](random), *colours)
+            key: blend(FAMILIAR[name](random), *colours)
             for key, (name, *colours) in finishes.items()
         }
     )

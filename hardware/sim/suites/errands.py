@@ -20,7 +20,7 @@ from motorium.hardware.sim.kitchen.layout import Layout
 from motorium.hardware.sim.kitchen.room import Room, kitchen_robot
 from motorium.hardware.sim.kitchen.state import State
 from motorium.hardware.sim.kitchen.things import CANS, GROCERIES, SHORT
-from motorium.hardware.sim.suites.kitchen import GoalEpisode
+from motorium.hardware.sim.suites.goals import GoalEpisode
 
 SECONDS = 150.0
 

@@ -1,6 +1,5 @@
 """Kitchen suites of one skill an episode. Each draws its skills equally often."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,30 +15,10 @@ from motorium.hardware.sim.kitchen.state import State
 from motorium.hardware.sim.kitchen.tasks import Task, by_skill
 from motorium.hardware.sim.kitchen.wording import phrase
 from motorium.hardware.sim.robot import SimRobot
+from motorium.hardware.sim.suites import home
+from motorium.hardware.sim.suites.goals import GoalEpisode
 
 SECONDS = 20.0
-HOLD = 1.0
-"""Seconds for which a goal must hold."""
-
-
-class GoalEpisode:
-    """Over as soon as a goal has held for a second."""
-
-    def __init__(
-        self, robot: SimRobot, instruction: str, seconds: float, holds: Callable[[], bool]
-    ) -> None:
-        self.instructions, self.seconds = [(0.0, instruction)], seconds
-        self._robot, self._holds = robot, holds
-        self._since: float | None = None
-        self.over = False
-
-    def watch(self) -> None:
-        now = self._robot.time
-        self._since = (self._since or now) if self._holds() else None
-        self.over = self._since is not None and now - self._since >= HOLD - 1e-9
-
-    def succeeded(self) -> bool:
-        return self.over
 
 
 class SkillEpisode(GoalEpisode):
@@ -60,6 +39,7 @@ class KitchenSuite:
     style: Literal["familiar", "unfamiliar"] = "familiar"
     reworded: bool = False
     robot: str = "sim/arm"
+    filmed: home.HomeSuite | None = None
 
     @property
     def tasks(self) -> tuple[str, ...]:
@@ -78,8 +58,12 @@ class KitchenSuite:
 
 
 SEEN = KitchenSuite("Kitchen instructions that RT-1 was trained on, in new layouts.")
-UNSEEN = KitchenSuite("Skills with things that they were never paired with.", seen=False)
-DISTRACTORS = KitchenSuite("The seen tasks among five to nine other things.", distractors=(5, 9))
+UNSEEN = KitchenSuite(
+    "Skills with things that they were never paired with.", seen=False, filmed=home.UNSEEN
+)
+DISTRACTORS = KitchenSuite(
+    "The seen tasks among five to nine other things.", distractors=(5, 9), filmed=home.CLUTTERED
+)
 BACKGROUNDS = KitchenSuite(
     "The seen tasks on unseen surfaces, in unseen light.", style="unfamiliar"
 )

@@ -1,0 +1,179 @@
+"""What a clip teaches: the gripper's path, and the things to which that path is tied."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from motorium.core.fields import Floats
+from motorium.plugins.rplusx.changes import Sight, sights
+from motorium.plugins.rplusx.clouds import Mask, View, distances, footprint
+from motorium.plugins.rplusx.cutting import Cut, pauses
+from motorium.plugins.rplusx.footage import Footage
+from motorium.plugins.rplusx.hands import gripper
+from motorium.plugins.rplusx.hands.detector import INDEX_TIP
+from motorium.plugins.rplusx.hands.gripper import Kind
+from motorium.plugins.rplusx.paths import GripperPath
+from motorium.plugins.rplusx.things import Thing, describe
+
+_LIFTED = 0.03
+"""Metres over the line between its ends that make a path a carry."""
+_TOUCH, _BESIDE = 0.012, 0.04
+_WOBBLE = np.radians(30)
+"""A hand that turns less than this while it works is taken not to turn."""
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    kind: Kind
+    path: GripperPath
+    """Of the whole clip."""
+    first: int
+    arrival: int
+    last: int
+    """Rows of the path: the first contact, the end of any carry, and the letting go."""
+    thing: Thing
+    """What is carried or, if nothing is, the whole of what is worked."""
+    place: Thing | None
+    """What it is carried to, unless that is a bare surface."""
+
+    @property
+    def carries(self) -> bool:
+        return self.arrival > self.first
+
+    @property
+    def work(self) -> GripperPath:
+        return self.path[self.first : self.last + 1]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A cut, read. Masks are of the view before."""
+
+    cut: Cut
+    kind: Kind
+    path: GripperPath
+    first: int
+    arrival: int
+    last: int
+    before: Sight
+    after: Sight
+    source: Mask
+    """The body that the hand first touches, with whatever holds it."""
+    thing: Mask
+    place: Mask | None
+
+    @property
+    def emptied(self) -> Mask | None:
+        """In the view after, what a carried thing was taken from, unless that is a bare surface."""
+        start, end = self.path.points[[self.first, self.last]]
+        stayed = np.linalg.norm(end - start) < footprint(self.before.view.points[self.thing])[1]
+        return None if stayed or self.arrival == self.first else self.after.body_under(start)
+
+
+def read_action(footage: Footage, cut: Cut) -> Action | None:
+    """None if there is nothing to be seen where the hand stopped."""
+    times, hand = footage.times, cut.track.joints
+    kind = gripper.kind_of(hand[cut.touching])
+    heights = hand[
+        pauses(hand[:, INDEX_TIP], times, cut.touching)[0] : cut.touching.stop - 3, INDEX_TIP, 2
+    ]
+    if (
+        len(heights)
+        and heights.max() > max(heights[0], heights[heights.argmax() :].min()) + 2 * _LIFTED
+    ):
+        kind = "grasp"  # Whatever shape it seems to have, the hand lifts a thing and sets it down.
+    points = gripper.working_point(hand, kind)
+    still = pauses(points, times, cut.touching)
+    before, after = sights(footage, cut, points[still[[0, -1]]])
+    gaps = distances(points, before.points)
+    if kind == "grasp":
+        still = still[np.argmax(gaps[still] < _BESIDE) :]
+        at_first = still[np.linalg.norm(points[still] - points[still[0]], axis=1).cumsum() < 0.06]
+        at_last = still[
+            np.linalg.norm(points[still] - points[still[-1]], axis=1)[::-1].cumsum()[::-1] < 0.06
+        ]
+        first, last = int(at_first[-1]), int(max(at_last[0], at_first[-1] + 1))
+        points[first], points[last] = (np.median(points[at], axis=0) for at in (at_first, at_last))
+    else:
+        last, early = int(still[-1]), gaps[cut.touching.start : still[-1] + 1]
+        first = min(
+            cut.touching.start + int(np.argmax(early < max(early.min() + 0.005, _TOUCH))), last - 1
+        )
+    if gaps[first] > _BESIDE or last >= cut.whole.stop or first < cut.whole.start:
+        return None
+    if (
+        kind == "grasp"
+        and np.ptp(points[first : last + 1], axis=0).max() < _TOUCH
+        and last - first < 5
+    ):
+        return None
+    source = before.body_at(points[first])
+    arrival = _arrival(points, times, first, last) if kind == "grasp" else first
+    thing, place = source, None
+    if arrival > first:
+        thing = before.moving_part(source, after)
+        place = before.body_under(points[arrival], without=thing)
+        points[arrival : last + 1] += _correction(before, after, thing, points[first], points[last])
+    points[first + 1 : last] = gaussian_filter1d(points, 0.7, axis=0)[first + 1 : last]
+    turns = gripper.orientation(hand, kind, slice(first, last + 1))
+    usual = turns[first : last + 1].mean()
+    if np.percentile((turns[first : last + 1] * usual.inv()).magnitude(), 85) < _WOBBLE:
+        turns[first : last + 1] = usual
+    openings = gripper.opening(hand, kind)
+    openings[first : last + 1] = 0
+    path, start = GripperPath.of(times, points, turns, openings)[cut.whole], cut.whole.start
+    rows = first - start, arrival - start, last - start
+    return Action(cut, kind, path, *rows, before, after, source, thing, place)
+
+
+def _arrival(points: Floats, times: Floats, first: int, last: int) -> int:
+    """Where a carry comes down, or `first` if the thing is never lifted."""
+    heights = points[first : last + 1, 2]
+    if heights.max() - heights[0] < _LIFTED:
+        return first
+    peak = first + int(heights.argmax())
+    low = points[peak : last + 1, 2] < points[last, 2] + 0.015
+    settled = pauses(points, times, slice(peak + int(low.argmax()), last + 1))
+    landed = peak + int(low.argmax())
+    return (
+        last
+        if np.ptp(points[landed : last + 1], axis=0).max() < 0.04
+        else min(int(settled[0]), landed + 1)
+    )
+
+
+def _correction(before: Sight, after: Sight, thing: Mask, start: Floats, end: Floats) -> Floats:
+    """A thing shows where it went more exactly than fingers do, if it shows whole both times."""
+    was = before.view.points[thing]
+    body = after.body_at(end)
+    now = after.view.points[after.moving_part(body, before)] if body.any() else was[:0]
+    if len(now) < 10:
+        return np.zeros(3)
+    (centre, radius, _), (later, seen, _) = footprint(was), footprint(now)
+    rise = np.percentile(now[:, 2], 95) - np.percentile(was[:, 2], 95)
+    error = np.append(later - centre, rise) - (end - start)
+    trusted = abs(seen / radius - 1) < 0.2 and np.linalg.norm(error) < _BESIDE
+    return error * trusted
+
+
+def demonstration_of(action: Action) -> Demonstration:
+    view = action.before.view
+    wholes = [action.source, *([] if action.place is None else [action.place])]
+    source, *place = describe(
+        [
+            (view, _nearby(view, it, action.path.points[at]))
+            for it, at in zip(wholes, (action.first, action.arrival), strict=False)
+        ]
+    )
+    moving = view.points[action.thing]
+    thing = source.part(source.points[distances(source.points, moving) < 0.003])
+    rows = action.first, action.arrival, action.last
+    return Demonstration(action.kind, action.path, *rows, thing, place[0] if place else None)
+
+
+def _nearby(view: View, body: Mask, point: Floats) -> Mask:
+    """Of something as large as a cupboard, only the part around the hand."""
+    near = body & (np.square(view.points - point.astype(np.float32)).sum(axis=2) < 0.3**2)
+    return near if cv2.countNonZero(near.view(np.uint8)) else body

@@ -1,0 +1,111 @@
+"""Takes an arm through the legs of a plan, feeling for contact in those that ask for it."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from motorium.core import Action, Observation, Refused
+from motorium.core.action import MAX_DURATION
+from motorium.core.fields import Floats
+from motorium.plugins.rplusx.execution.arm import Arm
+from motorium.plugins.rplusx.execution.legs import FAST, Leg, lengths
+
+Driving = Generator[Action, Observation, None]
+
+_ACCELERATION = 1.2
+_JOINT_SHARE = 0.7
+"""Of a joint's top speed."""
+_EMPTY = 0.015
+"""A gripper that shuts further than this holds nothing."""
+_CHUNK = min(2.0, MAX_DURATION)
+"""Seconds, after which a new instruction takes effect at the latest."""
+
+
+class Driver:
+    def __init__(self, arm: Arm, observation: Observation) -> None:
+        assert observation.joint_positions is not None
+        self._arm, self._now, self.joints = arm, observation, observation.joint_positions
+        self._period, self.leg = arm.body.control_period, ""
+        self.holding = False
+
+    def drive(self, legs: list[Leg]) -> Driving:
+        shift = np.zeros(3)
+        for leg in legs:
+            self.leg, leg = leg.name, leg.shifted(shift)
+            rows = self._timed(leg)
+            if leg.force is None:
+                yield from self._send(rows, leg.opening)
+            else:
+                yield from self._feel(rows, leg, leg.force)
+                shift = shift + self._arm.tool_at(self.joints)[:3] - leg.poses[-1, :3]
+            yield from self._send(
+                np.tile(self.joints, (round(leg.dwell / self._period), 1)), leg.opening
+            )
+            if leg.name == "grip" and (self._now.grippers or {}).get(self._arm.gripper, 1) < _EMPTY:
+                raise Refused(
+                    "The gripper closed on nothing, so the robot stopped. Give the command again."
+                )
+            self.holding = (self.holding or leg.name == "grip") and leg.name != "release"
+        self.leg = "done"
+        while True:
+            self._now = yield self._action(
+                np.tile(self.joints, (round(1 / self._period), 1)), legs[-1].opening, True
+            )
+
+    def _timed(self, leg: Leg) -> Floats:
+        """A row for each control period, easing in and out."""
+        rows = self._arm.follow(self.joints, leg.poses[1:], exact=leg.speed < FAST)
+        if rows is None:
+            raise Refused("The rest of the path is out of reach, so the robot stopped.")
+        turning = (
+            np.abs(np.diff(rows, axis=0) / self._arm.joints.max_speed).max(axis=1) / _JOINT_SHARE
+        )
+        seconds = np.append(
+            0, np.maximum(np.diff(lengths(leg.poses)) / leg.speed, turning).cumsum()
+        )
+        cruise = seconds[-1]
+        ramp = min(leg.speed / _ACCELERATION, np.sqrt(cruise * leg.speed / _ACCELERATION))
+        count = int(np.ceil((cruise + ramp) / self._period))
+        middles = (np.arange(count) + 0.5) * self._period
+        pace = np.minimum(np.minimum(middles, count * self._period - middles), ramp + 1e-9)
+        at = pace.cumsum() / pace.sum() * cruise
+        return np.transpose([np.interp(at, seconds, column) for column in rows.T])
+
+    def _send(self, rows: Floats, opening: float) -> Driving:
+        size = max(round(_CHUNK / self._period), 1)
+        while len(rows):
+            asked = self._now.time
+            self._now = yield self._action(rows[:size], opening)
+            # A client may ask again before the chunk has run out, and then gets the rest.
+            done = min(max(round((self._now.time - asked) / self._period), 0), len(rows[:size]))
+            self.joints, rows = rows[done - 1] if done else self.joints, rows[done:]
+
+    def _feel(self, rows: Floats, leg: Leg, limit: float) -> Driving:
+        at_rest, last = self._force(), self._arm.tool_at(self.joints)[:3]
+        for row in rows:
+            before = self.joints
+            yield from self._send(row[None], leg.opening)
+            way = (point := self._arm.tool_at(row)[:3]) - last
+            if (self._force() - at_rest) @ way > limit * np.linalg.norm(way):
+                yield from self._send((before + row)[None] / 2, leg.opening)
+                return
+            last = point
+
+    def _force(self) -> Floats:
+        positions, efforts = self._now.joint_positions, self._now.joint_efforts
+        assert positions is not None
+        if efforts is None:
+            efforts = self._arm.joints.stiffness * (self.joints - positions)
+        return self._arm.push(positions, efforts)
+
+    def _action(self, rows: Floats, opening: float, done: bool = False) -> Action:
+        return Action(
+            space="joint_position",
+            names=self._arm.body.joint_names,
+            observed_at=self._now.time,
+            dt=self._period,
+            values=rows,
+            grippers={self._arm.gripper: np.full(len(rows), opening)},
+            ask_after=len(rows) * self._period,
+            done=done,
+        )

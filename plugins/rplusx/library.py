@@ -1,0 +1,96 @@
+"""A library on disk: a folder for each recording, with a file for each clip.
+
+Files appear whole and are never rewritten, so a search may run during an ingest, and an ingest may
+be killed at any moment.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from motorium.core import InvalidInput, NotFound
+from motorium.core.data.files import read_json, replacing, require_empty
+from motorium.core.fields import Record
+from motorium.core.wire import validate
+from motorium.plugins.rplusx.clip import Clip
+
+VERSION = 1
+
+_INDEX, _PROGRESS = "library.json", "recording.json"
+
+
+class Progress(Record):
+    """How far a recording has been ingested."""
+
+    video: str
+    until: float = 0.0
+    """Seconds."""
+    finished: bool = False
+
+
+class Shelf:
+    """One recording's part of a library."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def progress(self) -> Progress | None:
+        path = self.folder / _PROGRESS
+        return validate(Progress, read_json(path), str(path)) if path.is_file() else None
+
+    def note(self, progress: Progress) -> None:
+        with replacing(self.folder / _PROGRESS) as scratch:
+            scratch.write_text(progress.model_dump_json(indent=1), encoding="utf-8")
+
+    def clip_path(self, start: float) -> Path:
+        return self.folder / f"{round(1000 * start):09}.safetensors"
+
+    def clip_paths(self) -> list[Path]:
+        return sorted(self.folder.glob("[0-9]*.safetensors"))
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / _INDEX).is_file():
+            raise NotFound(
+                f"{folder} is not a library. Make one with `motorium rplusx ingest VIDEO --library "
+                f"{folder}`."
+            )
+        if (version := read_json(folder / _INDEX).get("version")) != VERSION:
+            raise InvalidInput(
+                f"{folder} has format version {version}. This release reads {VERSION}."
+            )
+        self.folder, self._read = folder, dict[Path, Clip]()
+
+    @classmethod
+    def create(cls, folder: Path) -> "Library":
+        """Or open the one that is there."""
+        if not (folder / _INDEX).exists():
+            require_empty(folder)
+            with replacing(folder / _INDEX) as scratch:
+                scratch.write_text(json.dumps({"version": VERSION}) + "\n", encoding="utf-8")
+        return cls(folder)
+
+    @contextmanager
+    def shelf(self, fingerprint: str) -> Iterator[Shelf]:
+        """A second ingest of the same recording waits here for the first."""
+        folder = self.folder / "recordings" / fingerprint[:24]
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(folder / ".lock").acquire()
+        except OSError as error:
+            raise InvalidInput(f"Cannot write to {self.folder}: {error.strerror}.") from None
+        with lock:
+            for scrap in folder.glob(".*.partial.*"):
+                scrap.unlink()
+            yield Shelf(folder)
+
+    def clips(self) -> list[Clip]:
+        """As they are now. Only new ones are read."""
+        shelves = map(Shelf, sorted((self.folder / "recordings").glob("*")))
+        paths = [path for shelf in shelves for path in shelf.clip_paths()]
+        self._read = {path: self._read.get(path) or Clip.read(path) for path in paths}
+        return list(self._read.values())

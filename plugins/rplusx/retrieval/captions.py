@@ -1,0 +1,81 @@
+"""Puts a clip into words, and into the ways that people hint at such an action."""
+
+from dataclasses import dataclass
+
+from motorium.plugins.rplusx.effects import Effect
+
+_CARRIES: dict[Effect, str] = {
+    "in": "put the {thing} in the {holder}",
+    "on": "put the {thing} on the {holder}",
+    "out": "take the {thing} out of the {holder}",
+    "off": "take the {thing} off the {holder}",
+    "rub": "wipe the {holder} with the {thing}",
+    "pour": "pour from the {thing} into the {holder}",
+}
+_WORKS: dict[Effect, str] = {
+    "light": "turn on the {thing}",
+    "darken": "turn off the {thing}",
+    "lift": "pick up the {thing}",
+    "twist": "turn the {thing}",
+    "rub": "wipe with the {thing}",
+    "pour": "pour from the {thing}",
+}
+_HINTS: dict[Effect, tuple[str, ...]] = {
+    "open": (
+        "I need something that is inside the {holder}",
+        "let me look and see what is in the {holder}",
+        "the {holder} is shut and I cannot get into it",
+        "I want to put something into the {holder}",
+    ),
+    "close": (
+        "somebody left the {holder} open",
+        "the {holder} should not stay open, it is in the way",
+        "I have finished with the {holder}",
+        "keep what is in the {holder} covered",
+    ),
+    "in": (
+        "the {thing} belongs in the {holder}",
+        "the {thing} should not be left lying on the table, tidy it away",
+        "I am done with the {thing} and do not want it",
+    ),
+    "on": (
+        "the {thing} belongs on the {holder}",
+        "the {thing} should not be left lying on the table",
+    ),
+    "out": (
+        "I want the {thing} that is in the {holder}",
+        "I would like to have the {thing} now",
+        "the {holder} should be empty, I need it for something else",
+    ),
+    "off": ("the {thing} should not be on the {holder}",),
+    "rub": ("the {holder} is dirty and needs cleaning",),
+    "light": ("it is too dark",),
+    "darken": ("it is too bright",),
+    "press": ("I want to use the {thing}",),
+}
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Names are a picture model's best guesses."""
+
+    effects: tuple[Effect, ...]
+    thing: str
+    holder: str | None
+
+    def __str__(self) -> str:
+        effect = self.effects[0]
+        forms = _WORKS | _CARRIES if self.holder else _WORKS
+        return self._filled(forms.get(effect, f"{effect} the {{thing}}"))
+
+    def hints(self) -> list[str]:
+        whole = self.holder and not {"open", "close"} & set(self.effects)
+        effects = (
+            self.effects
+            if whole
+            else [it for it in self.effects if it not in ("in", "out", "on", "off")]
+        )
+        return [str(self), *(self._filled(hint) for it in effects for hint in _HINTS.get(it, ()))]
+
+    def _filled(self, form: str) -> str:
+        return form.format(thing=self.thing, holder=self.holder or self.thing)

@@ -1,0 +1,67 @@
+"""What is known of homes in general, as vectors. They take a while, so they are cached on disk."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from motorium.core.data.files import parse_yaml, read_text, replacing
+from motorium.core.language.encoder import Vectors, text_encoder
+from motorium.plugins.rplusx.vision import siglip
+
+_SOURCE = Path(__file__).with_suffix(".yaml")
+
+
+def photo_of(name: str) -> str:
+    return f"a photo of a {name}"
+
+
+class Household:
+    def __init__(self) -> None:
+        text = read_text(_SOURCE)
+        content = parse_yaml(text, _SOURCE)
+        self.things: list[list[str]] = [names.split(", ") for names in content["things"]]
+        """Each one's names, the usual one first."""
+        self.owners = np.array([index for index, names in enumerate(self.things) for _ in names])
+        self.names = [name for names in self.things for name in names]
+        digest = hashlib.sha256((text + siglip.MODEL).encode()).hexdigest()[:16]
+        path = platformdirs.user_cache_path("motorium") / f"household-{digest}.npz"
+        if not path.is_file():
+            with replacing(path) as scratch:
+                np.savez(
+                    scratch,
+                    looks=siglip.text_tower()(list(map(photo_of, self.names))),
+                    doings=siglip.text_tower()(content["doings"]),
+                    uses=np.array(
+                        [
+                            text_encoder().sentence(f"{n}: {use}")
+                            for n, use in content["things"].items()
+                        ]
+                    ),
+                )
+        with np.load(path) as saved:
+            self.looks: Vectors = saved["looks"]
+            """For each name."""
+            self.doings: Vectors = saved["doings"]
+            self.uses: Vectors = saved["uses"]
+            """For each thing, from the sentence encoder."""
+
+    def likenesses(self, pictures: Vectors) -> Vectors:
+        """Of each picture to each thing, by its best name."""
+        starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
+        return np.maximum.reduceat(pictures @ self.looks.T, starts, axis=-1)
+
+    def thing_called(self, words: Sequence[str]) -> int | None:
+        """By the longest name that the words end with."""
+        for start in range(len(words)):
+            phrase = " ".join(words[start:])
+            for form in (phrase, phrase.removesuffix("s"), phrase.removesuffix("es")):
+                if form in self.names:
+                    return int(self.owners[self.names.index(form)])
+        return None
+
+
+household = cache(Household)

@@ -1,0 +1,101 @@
+"""R+X at work on one robot: it retrieves when told, looks once, plans the whole motion, and goes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from motorium.core import Action, Embodiment, Observation, Refused, Session
+from motorium.plugins.rplusx.execution.arm import Arm
+from motorium.plugins.rplusx.execution.driver import Driver, Driving
+from motorium.plugins.rplusx.execution.legs import Leg
+from motorium.plugins.rplusx.execution.matching import Match, match
+from motorium.plugins.rplusx.execution.planning import Planner
+from motorium.plugins.rplusx.execution.surroundings import Surroundings, live_view
+from motorium.plugins.rplusx.imitation import Imitator, Work
+from motorium.plugins.rplusx.retrieval.choice import Retriever
+from motorium.plugins.rplusx.retrieval.search import Hit
+
+
+@dataclass
+class Thinking:
+    """As far as it has got, which a report can show even after a refusal."""
+
+    hits: list[Hit]
+    here: Surroundings | None = None
+    match: Match | None = None
+    work: Work | None = None
+    legs: list[Leg] | None = None
+
+
+class RPlusXSession(Session):
+    def __init__(
+        self,
+        body: Embodiment,
+        retriever: Retriever,
+        imitator: Imitator,
+        camera: str | None,
+        goal: str,
+    ) -> None:
+        self._retriever, self._imitator, self._camera = retriever, imitator, camera
+        self._driver: Driver | None = None
+        self.instruct(goal)
+        self._arm = Arm(body)
+
+    def instruct(self, instruction: str) -> None:
+        if self._driver and self._driver.holding:
+            raise Refused(
+                "The gripper is holding something. Give the next command once it has let go."
+            )
+        self.thinking = Thinking(self._retriever.examples(instruction))
+        self._driving: Driving | None = None
+        self._refusal: Refused | None = None
+
+    def act(self, observation: Observation) -> Action:
+        if self._refusal:
+            raise self._refusal
+        if self._driving:
+            try:
+                return self._driving.send(observation)
+            except Refused as refusal:
+                self._refusal = refusal
+                raise
+        legs = self.think(observation)
+        self._driver = Driver(self._arm, observation)
+        self._driving = self._driver.drive(legs)
+        return next(self._driving)
+
+    def think(self, observation: Observation) -> list[Leg]:
+        arm, joints, so_far = self._arm, observation.joint_positions, self.thinking
+        assert joints is not None
+        arm.stand(observation)
+        caption, shown = so_far.hits[0].caption, [hit.clip.demonstration() for hit in so_far.hits]
+        assert caption
+        so_far.here = Surroundings.seen(live_view(observation, self._camera), arm, joints)
+        so_far.match = match(
+            shown, so_far.here, arm.shoulder, (f"the {caption.thing}", f"the {caption.holder}")
+        )
+        so_far.work = self._imitator.imitate(so_far.match.examples, so_far.match.live)
+        so_far.legs = Planner(arm, so_far.here, so_far.match, joints).plan(
+            shown[0].kind, so_far.work
+        )
+        return so_far.legs
+
+    def explain(self) -> Mapping[str, str]:
+        hits = self.thinking.hits
+        count = f"{len(hits)} clip{'s' * (len(hits) > 1)}"
+        plan = {
+            "description": f"Copying {count} of a person, which look like: {hits[0].caption}.",
+            "clips": "\n".join(
+                f"{it.video} {it.start:.1f} to {it.end:.1f} s"
+                for it in (hit.clip.facts for hit in hits)
+            ),
+        }
+        if self._driving and self._driver and self.thinking.legs:
+            start, end = (
+                (np.round(it, 3).tolist() for it in self.thinking.work.path.points[[0, -1]])
+                if self.thinking.work
+                else ((), ())
+            )
+            plan |= {"path": f"From {start} to {end}.", "leg": self._driver.leg}
+        return plan
