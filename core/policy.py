@@ -94,6 +94,10 @@ class Session(Protocol):
         """The present plan, as named pieces of text."""
         return {}
 
+    def report(self) -> str:
+        """A web page that shows how the plan was made."""
+        raise Refused("This policy writes no report.")
+
     def close(self) -> None:
         """Release what the session holds."""
         return

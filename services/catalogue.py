@@ -20,8 +20,8 @@ from motorium.core.policy import check_fit
 from motorium.hardware.sim.builtin import from_file
 
 SCENES = {"floor": Scene()}
-KITCHEN = "kitchen"
-"""A scene that differs from run to run, so only a robot can make it."""
+KITCHEN, HOME = "kitchen", "home"
+"""Scenes that differ from run to run, and are set out for the instruction."""
 
 _USUAL_ROBOTS = ("sim/quadruped", "sim/arm", "sim/mobile")
 
@@ -72,13 +72,17 @@ def find_scene(name: str) -> Scene:
     """A built-in scene, or the one in a YAML file."""
     is_file = Path(name).suffix.lower() in (".yaml", ".yml")
     if not is_file and name not in SCENES:
-        raise NotFound.among("scene", name, [*SCENES, KITCHEN])
+        raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME])
     return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
 
 
 def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotSetup) -> Robot:
     """A robot in a scene that a user named, or else in its own, set out for the instruction."""
     name, _, other = (scene or "").partition(":")
+    if name == HOME:
+        from motorium.hardware.sim.home.arrival import at_home
+
+        return at_home(open_robot(robot, setup), other or instruction, setup)
     if scene and name != KITCHEN:
         return open_robot(robot, setup.model_copy(update={"scene": find_scene(scene)}))
     body = open_robot(robot, setup.model_copy(update={"set_out_for": other or instruction}))

@@ -2,8 +2,8 @@
 
 import math
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -57,6 +57,26 @@ def check_request(seconds: float | None, video: Path | None, trace: Path | None)
         check_video_path(video)
     if video and trace and video.resolve() == trace.resolve():
         raise InvalidInput("--video and --trace name the same file.")
+
+
+@contextmanager
+def reporting(session: Session, path: Path) -> Iterator[None]:
+    """Writes the session's report when the run ends, and above all when it is refused."""
+    if getattr(type(session), "report", Session.report) is Session.report:
+        raise InvalidInput(
+            "--report needs a policy that writes one, such as rplusx, and no --server."
+        )
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InvalidInput(f"The report is a web page, so give {path.name} the ending .html.")
+    fault = None
+    with replacing(path) as scratch:
+        try:
+            yield
+        except MotoriumError as error:
+            fault = error
+        scratch.write_text(session.report(), encoding="utf-8")
+    if fault:
+        raise fault
 
 
 class Run:

@@ -43,7 +43,7 @@ def write_folder(files: Mapping[str, bytes], folder: Path) -> None:
             path.write_bytes(content)
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
             spare = (scratch / "design").rename(folder.with_name(scratch.name[1:]))
-            raise InvalidInput(f"{folder} was filled during the search. The design is in {spare}.")
+            raise InvalidInput(f"{folder} was filled meanwhile. The files are in {spare}.")
         if folder.exists():
             for entry in list((scratch / "design").iterdir()):
                 entry.rename(folder / entry.name)

@@ -67,7 +67,7 @@ class Clip:
     path: Path
     facts: Facts
     looks: Mapping[str, Vectors]
-    """SigLIP's vectors, by role."""
+    """SigLIP's unit vector for each role."""
 
     @classmethod
     def read(cls, path: Path) -> "Clip":

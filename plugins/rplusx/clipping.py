@@ -21,7 +21,7 @@ from motorium.plugins.rplusx.footage import Footage, steadied
 from motorium.plugins.rplusx.hands.detector import INDEX_TIP, THUMB_TIP
 from motorium.plugins.rplusx.hands.tracking import RATE, Moment
 from motorium.plugins.rplusx.stills import deep_stills, flat_stills
-from motorium.plugins.rplusx.things import portrait
+from motorium.plugins.rplusx.things import portraits
 from motorium.plugins.rplusx.vision.siglip import picture_tower
 
 NO_DEPTH = "its recording has no depth, so its scale is unknown"
@@ -44,9 +44,8 @@ class Made:
 
 def _looks(pictures: dict[Role, Sequence[Pixels]]) -> dict[Role, Vectors]:
     vectors = iter(picture_tower()([picture for some in pictures.values() for picture in some]))
-    return {
-        role: np.array([next(vectors) for _ in some]) for role, some in pictures.items() if some
-    }
+    sums = {role: np.sum([next(vectors) for _ in some], axis=0) for role, some in pictures.items()}
+    return {role: total / np.linalg.norm(total) for role, total in sums.items()}
 
 
 def clips_of(moments: Sequence[Moment], video: str, level: bool, goes_on: bool) -> Iterator[Made]:
@@ -76,11 +75,11 @@ def _deep_clip(footage: Footage, action: Action, video: str) -> Made:
         effects=tuple(effects),
         contact=(action.first, action.arrival, action.last),
     )
-    pictures: dict[Role, Sequence[Pixels]] = {"thing": [portrait(view, action.thing)]}
+    pictures: dict[Role, Sequence[Pixels]] = {"thing": portraits(view, action.thing)}
     if action.place is not None:
-        pictures["place"] = [portrait(view, action.place)]
+        pictures["place"] = portraits(view, action.place)
     if (emptied := action.emptied) is not None:
-        pictures["source"] = [portrait(action.after.view, emptied)]
+        pictures["source"] = portraits(action.after.view, emptied)
     return Made(facts, _looks(pictures), deep_stills(footage, action), demonstration_of(action))
 
 

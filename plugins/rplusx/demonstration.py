@@ -20,8 +20,6 @@ from motorium.plugins.rplusx.things import Thing, describe
 _LIFTED = 0.03
 """Metres over the line between its ends that make a path a carry."""
 _TOUCH, _BESIDE = 0.012, 0.04
-_WOBBLE = np.radians(30)
-"""A hand that turns less than this while it works is taken not to turn."""
 
 
 @dataclass(frozen=True)
@@ -118,9 +116,6 @@ def read_action(footage: Footage, cut: Cut) -> Action | None:
         points[arrival : last + 1] += _correction(before, after, thing, points[first], points[last])
     points[first + 1 : last] = gaussian_filter1d(points, 0.7, axis=0)[first + 1 : last]
     turns = gripper.orientation(hand, kind, slice(first, last + 1))
-    usual = turns[first : last + 1].mean()
-    if np.percentile((turns[first : last + 1] * usual.inv()).magnitude(), 85) < _WOBBLE:
-        turns[first : last + 1] = usual
     openings = gripper.opening(hand, kind)
     openings[first : last + 1] = 0
     path, start = GripperPath.of(times, points, turns, openings)[cut.whole], cut.whole.start

@@ -10,34 +10,12 @@ from typing import TypeVar
 
 from motorium.core import CameraFrame, InvalidInput
 from motorium.core.commands import ProgressBar, no_progress
-from motorium.core.fields import Record
 from motorium.plugins.rplusx.clip import Clip, write_clip
 from motorium.plugins.rplusx.library import Library, Progress, Shelf
 from motorium.plugins.rplusx.recordings import Recording, find_recordings, open_recording
+from motorium.plugins.rplusx.results import Added, Ingested
 
 _T = TypeVar("_T")
-
-
-class Added(Record):
-    video: str
-    clips: int
-    """In the library, from this recording."""
-    executable: int
-    new: int
-
-    def __str__(self) -> str:
-        if not self.new:
-            return f"{self.video}: already in the library"
-        return f"{self.video}: {self.clips} clip{'s' * (self.clips > 1)}, {self.executable} that a robot can copy"
-
-
-class Ingested(Record):
-    library: Path
-    recordings: list[Added]
-    faults: list[str]
-
-    def __str__(self) -> str:
-        return "\n".join([*map(str, self.recordings), *self.faults])
 
 
 def ingest(
@@ -56,6 +34,12 @@ def ingest(
     if not opened:
         return Ingested(library=folder, recordings=[], faults=faults)
     library = Library.create(folder)
+    with bar("Loading the models", None):
+        from motorium.plugins.rplusx.retrieval.household import household
+        from motorium.plugins.rplusx.vision.transformer import use_threads
+
+        household()  # So that the first search is quick.
+        use_threads(1)  # The other cores decode and follow the hands.
     with bar("Ingesting", sum(math.ceil(it.seconds) for it in opened) or None) as advance:
         for recording in opened:
             try:

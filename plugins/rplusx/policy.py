@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
 
 from motorium.core import Assignment, InvalidInput, Needs, Options, Policy, Refused
 from motorium.core.commands import ProgressBar
@@ -42,6 +44,7 @@ class RPlusX(Policy):
         imitator: Literal["closed-form", "tokens", "replay"] = "closed-form",
         chat: ChatSettings | None = None,
         vlm: ChatSettings | None = None,
+        threads: Annotated[int, Field(ge=1, le=1024)] = 1,
     ) -> None:
         if imitator == "tokens" and not chat:
             raise InvalidInput(
@@ -51,19 +54,22 @@ class RPlusX(Policy):
             raise InvalidInput("A vision-language model must be behind an endpoint. Set vlm.url.")
         named = library and not library.exists() and str(library) in artifact_names("library")
         self._library = find_artifact("library", str(library)) if named else library
-        self._imitator, self._chat, self._vlm = imitator, chat, vlm
+        self._imitator, self._chat, self._vlm, self._threads = imitator, chat, vlm, threads
         self.retriever = lru_cache(_LIBRARIES_KEPT)(self._retriever)
         if self._library:  # Otherwise the networks wait, so an idle gateway does not hold them.
-            from motorium.plugins.rplusx.vision.dino import dino
-
-            self.retriever(self._library).search("warm up")
-            dino()
+            self.retriever(self._library)
 
     def _retriever(self, folder: Path) -> "Retriever":
         from motorium.plugins.rplusx.library import Library
         from motorium.plugins.rplusx.retrieval.choice import Retriever
+        from motorium.plugins.rplusx.vision.dino import dino
+        from motorium.plugins.rplusx.vision.transformer import use_threads
 
-        return Retriever(Library(folder.expanduser()), Chat(self._vlm) if self._vlm else None)
+        retriever = Retriever(Library(folder.expanduser()), Chat(self._vlm) if self._vlm else None)
+        retriever.warm_up()
+        dino()
+        use_threads(self._threads)
+        return retriever
 
     def _new_imitator(self) -> "Imitator":
         from motorium.plugins.rplusx.imitation import ClosedForm, KeypointActionTokens, Replay

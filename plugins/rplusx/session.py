@@ -1,7 +1,6 @@
 """R+X at work on one robot: it retrieves when told, looks once, plans the whole motion, and goes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,23 +8,12 @@ from motorium.core import Action, Embodiment, Observation, Refused, Session
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.driver import Driver, Driving
 from motorium.plugins.rplusx.execution.legs import Leg
-from motorium.plugins.rplusx.execution.matching import Match, match
+from motorium.plugins.rplusx.execution.matching import match
 from motorium.plugins.rplusx.execution.planning import Planner
 from motorium.plugins.rplusx.execution.surroundings import Surroundings, live_view
-from motorium.plugins.rplusx.imitation import Imitator, Work
+from motorium.plugins.rplusx.imitation import Imitator
 from motorium.plugins.rplusx.retrieval.choice import Retriever
-from motorium.plugins.rplusx.retrieval.search import Hit
-
-
-@dataclass
-class Thinking:
-    """As far as it has got, which a report can show even after a refusal."""
-
-    hits: list[Hit]
-    here: Surroundings | None = None
-    match: Match | None = None
-    work: Work | None = None
-    legs: list[Leg] | None = None
+from motorium.plugins.rplusx.thinking import Thinking
 
 
 class RPlusXSession(Session):
@@ -48,6 +36,7 @@ class RPlusXSession(Session):
                 "The gripper is holding something. Give the next command once it has let go."
             )
         self.thinking = Thinking(self._retriever.examples(instruction))
+        self._goal = instruction
         self._driving: Driving | None = None
         self._refusal: Refused | None = None
 
@@ -80,6 +69,11 @@ class RPlusXSession(Session):
             shown[0].kind, so_far.work
         )
         return so_far.legs
+
+    def report(self) -> str:
+        from motorium.plugins.rplusx.report import page
+
+        return page(self._goal, self.thinking)
 
     def explain(self) -> Mapping[str, str]:
         hits = self.thinking.hits

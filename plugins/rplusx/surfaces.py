@@ -102,6 +102,18 @@ def joined(view: View, labels: Labels, surfaces: Floats) -> Labels:
         gaps[i, j] = gaps[j, i] = (
             -inside / 1000 if cv2.contourArea(big) < 1e6 * _LARGEST else np.inf
         )
+        # A bowl's near wall lies within the circle of its inside, and next to it in the picture.
+        centre, radius = cv2.minEnclosingCircle(big)
+        beside = all(
+            a.start < b.stop and b.start < a.stop
+            for a, b in zip(present[i][1], present[j][1], strict=True)
+        )
+        if (
+            beside
+            and radius < 1000 * _BRACKET
+            and np.linalg.norm(small.mean(axis=0) - centre) < radius
+        ):
+            gaps[i, j] = gaps[j, i] = 0
     touching = gaps < _STEP
     groups = connected_components(touching, False)[1] if present else []
     for group in np.unique(groups):

@@ -125,8 +125,12 @@ def describe(subjects: Sequence[tuple[View, Mask]]) -> list[Thing]:
     ]
 
 
-def portrait(view: View, mask: Mask) -> Pixels:
-    """The thing alone, filling a square."""
+def portraits(view: View, mask: Mask) -> list[Pixels]:
+    """The thing filling a square: alone, and as it stands. Together they name it best."""
     x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
-    centre = np.array([x + (width - 1) / 2, y + (height - 1) / 2])
-    return cut_out(view, mask, centre, 1.35 * max(width, height, 40) / 224, (224, 224))[0]
+    centre, side = (
+        np.array([x + (width - 1) / 2, y + (height - 1) / 2]),
+        1.33 * max(width, height, 40),
+    )
+    alone = cut_out(view, mask, centre, side / 224, (224, 224))[0]
+    return [alone, cv2.getRectSubPix(view.rgb, (round(side), round(side)), centre.tolist())]

@@ -28,7 +28,7 @@ def run(
         str | None, typer.Option(metavar="NAME", help=f"{ROBOT_HELP} By default, one that fits.")
     ] = None,
     scene: Annotated[
-        str | None, typer.Option(metavar="NAME", help="`floor`, `kitchen`, or a scene's YAML file.")
+        str | None, typer.Option(metavar="NAME", help="`floor`, `kitchen`, `home` or a YAML file.")
     ] = None,
     seconds: Annotated[
         float | None,
@@ -52,13 +52,16 @@ def run(
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a JSON line per control step.")
     ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page on how the plan was made.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Have a policy carry out an instruction on a robot."""
     from motorium.core import Assignment, InvalidInput, RobotSetup, open_session
     from motorium.core.configuration import load_policy
     from motorium.services import catalogue
-    from motorium.services.runs import Run, check_request
+    from motorium.services.runs import Run, check_request, reporting
 
     check_request(seconds, video, trace)
     if server and overrides:
@@ -81,6 +84,8 @@ def run(
             catalogue.require_fit(policy, method.needs, body.embodiment)
             assignment = Assignment(body.embodiment, goal, body.scene, seed, options)
             session = stack.enter_context(closing(open_session(policy, method, assignment)))
+        if report:
+            stack.enter_context(reporting(session, report))
         episode = (record, goal) if record else None
         summary = Run(body, session, method.needs, progress).play(seconds, video, trace, episode)
     print(summary.model_dump_json(exclude_none=True) if as_json else summary)

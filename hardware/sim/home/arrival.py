@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motorium.core import Incompatible, Robot
+from motorium.core import Embodiment, Incompatible, Robot, RobotSetup
 from motorium.hardware.sim.home.layout import CLUTTER, Layout, NoRoom
 from motorium.hardware.sim.home.room import Decor, camera_at, furnish
 from motorium.hardware.sim.home.skills import SKILLS, Skill
@@ -56,6 +56,20 @@ def set_table(robot: SimRobot, skill: Skill, conditions: Conditions, seed: int) 
     )
     robot.place(random, posture=np.append(_PARKED, robot.embodiment.home[1:]))
     return State(robot, layout.things)
+
+
+class _HomeRobot(SimRobot):
+    def __init__(self, body: Embodiment, setup: RobotSetup, skill: Skill) -> None:
+        super().__init__(body, setup)
+        set_table(self, skill, Conditions(), setup.seed)
+
+    def connect(self) -> None:
+        """It is in place already."""
+
+
+def at_home(robot: Robot, instruction: str, setup: RobotSetup) -> Robot:
+    """The same arm, at a table that is set out for an instruction."""
+    return _HomeRobot(home_robot(robot).embodiment, setup, likeliest_skill(instruction))
 
 
 def likeliest_skill(instruction: str) -> Skill:

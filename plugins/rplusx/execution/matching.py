@@ -26,6 +26,8 @@ _MARKS = np.array([[0.05, 0, 0], [-0.025, 0.043, 0], [-0.025, -0.043, 0]])
 @dataclass(frozen=True)
 class Match:
     examples: list[Example]
+    used: list[int]
+    """Which demonstration each example is."""
     live: Keypoints
     thing: Floats
     """The live points of what is touched."""
@@ -85,6 +87,7 @@ def match(
         ends = [about_vertical(yaw, it, spot) for yaw, it in zip(yaws, landings, strict=True)]
         marks = spot + _MARKS
     live = Keypoints(found.keypoints(), marks)
+    used = [i for i in np.argsort(-likeness).tolist() if likeness[i] > likeness.max() - _WORSE]
     examples = [
         Example(
             Keypoints(
@@ -93,17 +96,16 @@ def match(
             ),
             Work(shown[i].work, shown[i].arrival - shown[i].first),
         )
-        for i in np.argsort(-likeness).tolist()
-        if likeness[i] > likeness.max() - _WORSE
+        for i in used
     ]
-    return Match(examples, live, own, place, float(likeness.max()))
+    return Match(examples, used, live, own, place, float(likeness.max()))
 
 
 def _sure(found: Found | None, name: str) -> Found:
     if found is None or found.likeness < keypoints.LEAST_LIKENESS:
         raise Refused(
             f"The keypoints of {name} are not in the camera's view, so the robot stays still. "
-            f"Put it where the camera sees it.{found and found.likeness}"
+            "Put it where the camera sees it."
         )
     return found
 

@@ -23,6 +23,9 @@ WIDEST = 0.085
 """Metres between thumb and index finger that count as fully open."""
 
 _STEADY = [WRIST, 1, 2, 3, 4, 5, 6, 7]
+_WOBBLE, _FLIP = np.radians([30, 45])
+"""A working hand that turns less is taken not to turn. So is one that turns more from a frame to
+the next, which is the detector mistaking one finger for another."""
 _PAD = 0.008
 """From a fingertip's joint to its skin."""
 _OPPOSED, _POINTING = 0.029, 0.035
@@ -78,10 +81,15 @@ def orientation(hand: Floats, kind: Kind, touching: slice) -> Rotation:
             ahead,
             np.cross(ahead, np.cross(hand[:, INDEX_KNUCKLE] - hand[:, LITTLE_KNUCKLE], ahead)),
         )
-    palm = _turning(hand, hand[touching.start])
-    around = slice(max(touching.start - 5, 0), touching.stop)
-    turns = palm * (palm.inv() * own)[around].mean()
-    return Rotation.from_matrix(gaussian_filter1d(turns.as_matrix(), 2, axis=0, mode="nearest"))
+    whole = _turning(hand, hand[touching.start])
+    held = whole[touching]
+    apart = np.array([(turn.inv() * held).magnitude() for turn in held])
+    usual = touching.start + np.flatnonzero(apart[apart.sum(axis=1).argmin()] < _WOBBLE)
+    turns = whole * (whole.inv() * own)[usual].mean()
+    turns = Rotation.from_matrix(gaussian_filter1d(turns.as_matrix(), 2, axis=0, mode="nearest"))
+    if len(usual) > 0.85 * len(held) or np.diagonal(apart, 1).max() > _FLIP:
+        turns[touching] = own[usual].mean()
+    return turns
 
 
 def opening(hand: Floats, kind: Kind) -> Floats:

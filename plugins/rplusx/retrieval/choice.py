@@ -39,6 +39,11 @@ class Retriever:
             self._index = Index(clips)
         return self._index
 
+    def warm_up(self) -> None:
+        """Load what the first command would."""
+        self.index.search("hand me the thingamajig")
+        self.index.search("it is late")
+
     def search(self, text: str) -> list[Hit]:
         if not self._vlm:
             return self.index.search(text)
@@ -94,7 +99,7 @@ def _same_action(one: Clip, other: Clip) -> bool:
         role for role in ("thing", "place") if role in one.looks and role in other.looks
     ]
     return shape(one) == shape(other) and all(
-        one.looks[it][0] @ other.looks[it][0] > _ALIKE for it in shared
+        one.looks[it] @ other.looks[it] > _ALIKE for it in shared
     )
 
 

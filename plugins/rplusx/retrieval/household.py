@@ -30,11 +30,12 @@ class Household:
         digest = hashlib.sha256((text + siglip.MODEL).encode()).hexdigest()[:16]
         path = platformdirs.user_cache_path("motorium") / f"household-{digest}.npz"
         if not path.is_file():
+            tower = siglip.TextTower()  # Not the process's own, which an ingest has no use for.
             with replacing(path) as scratch:
                 np.savez(
                     scratch,
-                    looks=siglip.text_tower()(list(map(photo_of, self.names))),
-                    doings=siglip.text_tower()(content["doings"]),
+                    looks=tower(list(map(photo_of, self.names))),
+                    doings=tower(content["doings"]),
                     uses=np.array(
                         [
                             text_encoder().sentence(f"{n}: {use}")

@@ -60,9 +60,9 @@ class Index:
         self._usual = (
             np.percentile(self._wholes @ home.doings.T, 85, axis=1) if flat else np.zeros(0)
         )
-        blank = np.zeros((1, width), np.float32)
+        blank = np.zeros(width, np.float32)
         own = np.reshape(
-            [[it.looks.get(role, blank)[0] for role in ROLES] for it in deep], (-1, width)
+            [[it.looks.get(role, blank) for role in ROLES] for it in deep], (-1, width)
         )
         self._looks = _unit(_unit((own @ own.T > _SAME) @ own) + own).reshape(-1, len(ROLES), width)
         self._present = own.any(axis=1).reshape(-1, len(ROLES))

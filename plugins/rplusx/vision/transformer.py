@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import torch
 from safetensors import safe_open
 from torch import Tensor
@@ -19,6 +20,11 @@ Pair = tuple[Tensor, Tensor]
 @cache
 def processor() -> Processor:
     return Processor.choose("auto", "auto")
+
+
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+    cv2.setNumThreads(count)
 
 
 class Weights:
