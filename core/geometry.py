@@ -60,7 +60,7 @@ def looking_at(eye: Floats, subject: Floats) -> Floats:
     x, y, z = (subject - eye).tolist()
     half = (math.atan2(z, math.hypot(x, y)) - math.pi / 2) / 2
     tilt = np.array([0, 0, 0, math.cos(half), math.sin(half), 0, 0])
-    return compose(flat_pose(*eye.tolist(), math.atan2(y, x) - math.pi / 2), tilt)
+    return compose(flat_pose(eye[0], eye[1], eye[2], math.atan2(y, x) - math.pi / 2), tilt)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:

@@ -58,7 +58,7 @@ class Sight:
     def moving_part(self, body: Mask, other: "Sight") -> Mask:
         """All of a body if the other sight has nothing in its place, or else the part that goes."""
         points, votes = self.view.points[body], np.zeros(body.shape, np.uint8)
-        votes[body] = sum(witness.sees_past(points) for witness in self.witnesses)
+        votes[body] = np.sum([witness.sees_past(points) for witness in self.witnesses], axis=0)
         gone = cv2.morphologyEx((votes >= 2).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2))) > 0
         if gone.sum() < 12 or other.body_under(self.view.points[gone].mean(axis=0)) is None:
             return body

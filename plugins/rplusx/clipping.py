@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -100,7 +101,7 @@ def _flat_clips(
             )
             pictures: dict[Role, Sequence[Pixels]] = {
                 "scene": _some(piece, lambda it: it.frame.rgb),
-                "hands": _some(seen, lambda it: _at_the_fingers(it, track)),
+                "hands": _some(seen, partial(_at_the_fingers, track=track)),
             }
             yield Made(facts, _looks(pictures), flat_stills(piece, track))
 
@@ -113,7 +114,7 @@ def _some(moments: Sequence[Moment], picture: Callable[[Moment], Pixels]) -> lis
 def _tips(moments: Sequence[Moment], track: int) -> tuple[np.ndarray, np.ndarray]:
     seen = np.flatnonzero([track in moment.hands for moment in moments])
     return seen, np.array(
-        [moments[i].hands[track].joints[[THUMB_TIP, INDEX_TIP], :2].mean(0) for i in seen]
+        [moments[i].hands[track].joints[[THUMB_TIP, INDEX_TIP], :2].mean(0) for i in seen.tolist()]
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -27,6 +28,15 @@ def placement(pose: Floats) -> Floats:
 
 def moved(by: Floats, points: Floats) -> Floats:
     return points @ by[:3, :3].T.astype(points.dtype) + by[:3, 3].astype(points.dtype)
+
+
+def bearing(vector: Floats) -> float:
+    """Radians anticlockwise from x."""
+    return float(np.arctan2(vector[1], vector[0]))
+
+
+def inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), float)
 
 
 def about_vertical(yaw: float, start: Floats, end: Floats) -> Floats:
@@ -82,7 +92,7 @@ class View:
     """An RGB-D picture, and where its camera is."""
 
     rgb: Pixels
-    depth: NDArray[np.float32]
+    depth: NDArray[Any]
     intrinsics: Floats
     camera: Floats
 
@@ -116,11 +126,11 @@ class View:
         rows, columns = np.nonzero(
             depth > 0 if keep is None else (depth > 0) & keep[::stride, ::stride]
         )
-        pixels = stride * np.column_stack([columns, rows])
+        pixels = stride * np.column_stack([columns, rows]).astype(float)
         return self.lift(pixels, depth[rows, columns]), self.rgb[stride * rows, stride * columns]
 
     @cached_property
-    def points(self) -> NDArray[np.float32]:
+    def points(self) -> NDArray[Any]:
         """For every pixel, from smoothed depth. One with no reading is at the camera."""
         (height, width), (fx, fy, cx, cy) = self.depth.shape, self.intrinsics.tolist()
         depth = cv2.bilateralFilter(self.depth, 5, 0.01, 2) * (self.depth > 0)

@@ -148,7 +148,7 @@ def _correction(before: Sight, after: Sight, thing: Mask, start: Floats, end: Fl
         return np.zeros(3)
     (centre, radius, _), (later, seen, _) = footprint(was), footprint(now)
     rise = np.percentile(now[:, 2], 95) - np.percentile(was[:, 2], 95)
-    error = np.append(later - centre, rise) - (end - start)
+    error = np.array([*(later - centre), rise]) - (end - start)
     trusted = abs(seen / radius - 1) < 0.2 and np.linalg.norm(error) < _BESIDE
     return error * trusted
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, placement
+from motorium.plugins.rplusx.clouds import Mask, View, inverse, placement
 from motorium.plugins.rplusx.hands.lifting import lift, without_arms
 from motorium.plugins.rplusx.hands.tracking import Moment
 from motorium.plugins.rplusx.stabilise import Stabiliser
@@ -87,7 +87,7 @@ def _levelled(moments: Sequence[Moment], cameras: Floats, level: bool) -> Footag
     frame = np.eye(4)
     frame[:3, :3] = np.column_stack([ahead, np.cross(up, ahead), up])
     frame[:3, 3] = camera[:3, 3] - up * (heights.min() if len(heights) else 1.3)
-    cameras = np.linalg.inv(frame) @ cameras
+    cameras = inverse(frame) @ cameras
     numbers = sorted({number for moment in moments for number in moment.hands})
     tracks = filter(None, (_track(number, moments, cameras) for number in numbers))
     return Footage(moments, cameras, surfaces @ frame, list(tracks))

@@ -1,9 +1,9 @@
-"""Adds recordings to a library: one thread reads frames and follows hands, and another makes clips."""
+"""Adds recordings to a library. Decoding, following hands and making clips each have a thread."""
 
 import math
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
@@ -126,7 +126,7 @@ def _clip_from(
             yield left[0].frame.time if left else stretch.until
 
 
-def _ahead(items: Iterable[_T], count: int) -> Iterator[_T]:
+def _ahead(items: Iterable[_T], count: int) -> Generator[_T, None, None]:
     """The same items, made in another thread up to `count` before they are wanted."""
     ready: queue.Queue[tuple[_T] | BaseException | None] = queue.Queue(count)
     wanted = threading.Event()

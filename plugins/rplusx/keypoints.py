@@ -16,7 +16,6 @@ from motorium.plugins.rplusx.things import Thing
 
 COUNT = 6
 """Keypoints on each thing."""
-LEAST_LIKENESS = 0.54
 
 _PATCHES, _YAWS, _BODIES = 72, 12, 3
 _STIFFNESS = (60, 150, 300, 500, 500, 500)
@@ -47,6 +46,10 @@ class Fit:
     @property
     def yaw(self) -> float:
         return float(np.arctan2(self.placement[1, 0], self.placement[0, 0]))
+
+    def turned(self, axis: Floats, yaw: float) -> Floats:
+        """The placement with another yaw, which takes one point of the clip to the same spot."""
+        return about_vertical(yaw, axis, moved(self.placement, axis))
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def _hues(thing: Thing) -> Floats:
 
 def _likenesses(thing: Thing, some: Indices, body: Thing) -> Floats:
     hues = np.abs(_hues(thing)[some, None] - _hues(body)).sum(axis=2)
-    return thing.descriptors[some] @ body.descriptors.T - np.float32(_COLOUR * hues)
+    return thing.descriptors[some] @ body.descriptors.T - (_COLOUR * hues).astype(np.float32)
 
 
 def _spread(thing: Thing) -> Indices:
@@ -90,8 +93,11 @@ def _spread(thing: Thing) -> Indices:
 def _fit(sought: Sought, body: Thing, handy: float) -> Fit:
     """Alternates between matching patches and moving the thing, from a dozen yaws at once."""
     some = _spread(sought.thing)
+    if sought.focus is not None:
+        nearest = np.linalg.norm(sought.thing.patches - sought.focus, axis=1).argsort()
+        some = np.union1d(some, nearest[: _PATCHES // 2])
     alike, middle = _likenesses(sought.thing, some, body), body.patches.mean(axis=0)
-    source, target = sought.thing.patches[some], np.float32(body.patches - middle)
+    source, target = sought.thing.patches[some], (body.patches - middle).astype(np.float32)
     centre = source.mean(axis=0)
     local, best = source - centre, target[alike.argmax(axis=1)]
     crowd = np.exp(-np.square(best[:, None] - best).sum(axis=2) / (2 * sought.thing.radius**2))
@@ -106,7 +112,7 @@ def _fit(sought: Sought, body: Thing, handy: float) -> Fit:
         return np.stack([spun.real, spun.imag, 0 * spun.real + local[:, 2]], axis=-1)
 
     for stiffness in _STIFFNESS:
-        at = np.float32(turned() + shifts[:, None])
+        at = (turned() + shifts[:, None]).astype(np.float32)
         scores = (2 * stiffness * at) @ target.T
         scores += alike - stiffness * np.square(target).sum(axis=1)
         matched = scores.argmax(axis=2)
@@ -157,8 +163,3 @@ def find(
         for body in likely
     )
     return max(found, key=lambda each: each.likeness, default=None)
-
-
-def with_yaw(fit: Fit, thing: Thing, yaw: float) -> Floats:
-    """A fit's placement, turned about the thing's own axis."""
-    return about_vertical(yaw, thing.centre, moved(fit.placement, thing.centre))

@@ -37,3 +37,9 @@ class GripperPath:
     def placed(self, by: Floats) -> "GripperPath":
         turns = Rotation.from_matrix(by[:3, :3]) * self.turns
         return GripperPath.of(self.times, moved(by, self.points), turns, self.openings)
+
+
+def progress(points: Floats) -> Floats:
+    """From 0 to 1 along the line between the ends."""
+    chord = points[-1] - points[0]
+    return ((points - points[0]) @ chord / max(chord @ chord, 1e-9)).clip(0, 1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from motorium.core import Assignment, InvalidInput, Needs, Options, Policy, Refused
+from motorium.core import Assignment, InvalidInput, Needs, Options, Policy
 from motorium.core.commands import ProgressBar
 from motorium.core.data.artifacts import ArtifactName, artifact_names, artifact_path, find_artifact
 from motorium.core.fields import Name
@@ -63,11 +63,13 @@ class RPlusX(Policy):
         from motorium.plugins.rplusx.library import Library
         from motorium.plugins.rplusx.retrieval.choice import Retriever
         from motorium.plugins.rplusx.vision.dino import dino
+        from motorium.plugins.rplusx.vision.siglip import picture_tower
         from motorium.plugins.rplusx.vision.transformer import use_threads
 
         retriever = Retriever(Library(folder.expanduser()), Chat(self._vlm) if self._vlm else None)
         retriever.warm_up()
         dino()
+        picture_tower()
         use_threads(self._threads)
         return retriever
 
@@ -91,8 +93,6 @@ class RPlusX(Policy):
 
     def open(self, assignment: Assignment) -> "RPlusXSession":
         options: RPlusXOptions = assignment.options
-        if not isinstance(assignment.goal, str):
-            raise Refused("R+X takes an instruction, not a motion.")
         folder = find_artifact("library", options.library) if options.library else self._library
         if not folder:
             known = ", ".join(artifact_names("library")) or "none"
@@ -102,7 +102,4 @@ class RPlusX(Policy):
             )
         from motorium.plugins.rplusx.session import RPlusXSession
 
-        retriever, imitator = self.retriever(folder), self._new_imitator()
-        return RPlusXSession(
-            assignment.embodiment, retriever, imitator, options.camera, assignment.goal
-        )
+        return RPlusXSession(assignment, self.retriever(folder), self._new_imitator())

@@ -1,10 +1,8 @@
-"""R+X at work on one robot: it retrieves when told, looks once, plans the whole motion, and goes."""
+"""R+X on one robot: it retrieves when told, looks once, plans the whole motion, and goes."""
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from motorium.core import Action, Embodiment, Observation, Refused, Session
+from motorium.core import Action, Assignment, Observation, Refused, Session
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.driver import Driver, Driving
 from motorium.plugins.rplusx.execution.legs import Leg
@@ -15,20 +13,18 @@ from motorium.plugins.rplusx.imitation import Imitator
 from motorium.plugins.rplusx.retrieval.choice import Retriever
 from motorium.plugins.rplusx.thinking import Thinking
 
+_SHUT, _OPEN = 0.03, 0.9
+
 
 class RPlusXSession(Session):
-    def __init__(
-        self,
-        body: Embodiment,
-        retriever: Retriever,
-        imitator: Imitator,
-        camera: str | None,
-        goal: str,
-    ) -> None:
-        self._retriever, self._imitator, self._camera = retriever, imitator, camera
+    def __init__(self, assignment: Assignment, retriever: Retriever, imitator: Imitator) -> None:
+        if not isinstance(assignment.goal, str):
+            raise Refused("R+X takes an instruction, not a motion.")
+        self._retriever, self._imitator = retriever, imitator
+        self._camera, self._keep_out = assignment.options.camera, assignment.scene.keep_out
         self._driver: Driver | None = None
-        self.instruct(goal)
-        self._arm = Arm(body)
+        self.instruct(assignment.goal)
+        self._arm = Arm(assignment.embodiment)
 
     def instruct(self, instruction: str) -> None:
         if self._driver and self._driver.holding:
@@ -57,15 +53,20 @@ class RPlusXSession(Session):
     def think(self, observation: Observation) -> list[Leg]:
         arm, joints, so_far = self._arm, observation.joint_positions, self.thinking
         assert joints is not None
+        opening = (observation.grippers or {}).get(arm.gripper, 1.0)
+        if not self._driver and _SHUT < opening < _OPEN:
+            raise Refused(
+                "The gripper is partly shut, and may be holding something. Open it first."
+            )
         arm.stand(observation)
         caption, shown = so_far.hits[0].caption, [hit.clip.demonstration() for hit in so_far.hits]
         assert caption
-        so_far.here = Surroundings.seen(live_view(observation, self._camera), arm, joints)
+        so_far.here = Surroundings.seen(live_view(observation, self._camera), arm, joints, opening)
         so_far.match = match(
-            shown, so_far.here, arm.shoulder, (f"the {caption.thing}", f"the {caption.holder}")
+            shown, so_far.here, arm.shoulder, (caption.thing, caption.holder or "")
         )
         so_far.work = self._imitator.imitate(so_far.match.examples, so_far.match.live)
-        so_far.legs = Planner(arm, so_far.here, so_far.match, joints).plan(
+        so_far.legs = Planner(arm, so_far.here, so_far.match, joints, self._keep_out).plan(
             shown[0].kind, so_far.work
         )
         return so_far.legs
@@ -85,11 +86,7 @@ class RPlusXSession(Session):
                 for it in (hit.clip.facts for hit in hits)
             ),
         }
-        if self._driving and self._driver and self.thinking.legs:
-            start, end = (
-                (np.round(it, 3).tolist() for it in self.thinking.work.path.points[[0, -1]])
-                if self.thinking.work
-                else ((), ())
-            )
+        if self._driving and self._driver and (work := self.thinking.work):
+            start, end = work.path.points[[0, -1]].round(3).tolist()
             plan |= {"path": f"From {start} to {end}.", "leg": self._driver.leg}
         return plan

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, moved
+from motorium.plugins.rplusx.clouds import Mask, View, inverse, moved
 
 _MOST_KEYFRAMES, _CORNERS, _FEWEST = 12, 120, 8
-_ENOUGH_OVERLAP, _LOST = 0.55, 0.3
+_ENOUGH_OVERLAP, _LOST = 0.65, 0.3
 """Shares of a frame's points: that lie in a keyframe, and that agree with it."""
 _TOLERANCES = (0.04, 0.02, 0.01, 0.006, 0.004, 0.004)
 """Metres at a metre from the camera, for each step. What is further off has moved."""
@@ -38,14 +38,16 @@ class _Keyframe:
             self.grey, _CORNERS, 0.01, 8, mask=self.valid[::2, ::2].astype(np.uint8)
         )
         self.corners = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
-        self.landmarks = view.points[view.nearest_pixels(2 * self.corners)[0]].astype(float)
+        self.landmarks = view.points[view.nearest_pixels(2 * self.corners.astype(float))[0]].astype(
+            float
+        )
 
     def normals(self, index: tuple[np.ndarray, np.ndarray]) -> Floats:
         normals = np.cross(self._slopes[0][index], self._slopes[1][index])
         return normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12)
 
     def overlap(self, points: Floats) -> float:
-        pixels, depths = self.view.project(moved(np.linalg.inv(self.camera), points))
+        pixels, depths = self.view.project(moved(inverse(self.camera), points))
         return float((self.view.nearest_pixels(pixels)[1] & (depths > 0)).mean())
 
 
@@ -67,15 +69,15 @@ class Stabiliser:
         guess = self._camera @ self._step
         shares = [key.overlap(moved(guess, points[::8])) for key in self._keyframes]
         # The oldest that will do has the least error of its own.
-        key = self._keyframes[int(np.argmax(np.minimum(shares, _ENOUGH_OVERLAP + 0.1)))]
-        relative, agreed = _register(key, view, points, np.linalg.inv(key.camera) @ guess)
+        key = self._keyframes[int(np.argmax(np.minimum(shares, _ENOUGH_OVERLAP)))]
+        relative, agreed = _register(key, view, points, inverse(key.camera) @ guess)
         if agreed < _LOST:
             return None
         camera = key.camera @ relative
-        self._camera, self._step = camera, np.linalg.inv(self._camera) @ camera
+        self._camera, self._step = camera, inverse(self._camera) @ camera
         if (
             max(key.overlap(moved(camera, points[::8])) for key in self._keyframes)
-            < _ENOUGH_OVERLAP + 0.1
+            < _ENOUGH_OVERLAP
         ):
             self._keyframes = [
                 *self._keyframes[1 - _MOST_KEYFRAMES :],
@@ -88,9 +90,8 @@ def _corners(key: _Keyframe, view: View, guess: Floats) -> tuple[Floats, Floats]
     """Points of the keyframe, and the same points in the view."""
     if len(key.corners) < _FEWEST:
         return np.zeros((0, 3)), np.zeros((0, 3))
-    expected = np.float32(
-        view.project(moved(np.linalg.inv(guess), key.landmarks))[0].clip(-1e4, 1e4) / 2
-    )
+    expected = view.project(moved(inverse(guess), key.landmarks))[0]
+    expected = (expected.clip(-1e4, 1e4) / 2).astype(np.float32)
     grey, warp = _grey(view), cv2.findHomography(key.corners, expected)[0]
     if warp is None:
         return np.zeros((0, 3)), np.zeros((0, 3))

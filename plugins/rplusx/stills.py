@@ -8,7 +8,7 @@ import numpy as np
 from motorium.core.data.episodes import Pixels
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.clip import Stills
-from motorium.plugins.rplusx.clouds import View, moved
+from motorium.plugins.rplusx.clouds import View, inverse, moved
 from motorium.plugins.rplusx.demonstration import Action
 from motorium.plugins.rplusx.footage import Footage
 from motorium.plugins.rplusx.hands.gripper import WIDEST
@@ -62,7 +62,7 @@ def deep_stills(footage: Footage, action: Action) -> Stills:
         grippers.append(view.project(fork)[0])
     clouds = [_standing(footage, view, start + row) for view, row in zip(views, rows, strict=True)]
     shaky = [
-        np.hstack([moved(views[0].camera @ np.linalg.inv(view.camera), cloud[:, :3]), cloud[:, 3:]])
+        np.hstack([moved(views[0].camera @ inverse(view.camera), cloud[:, :3]), cloud[:, 3:]])
         for view, cloud in zip(views, clouds, strict=True)
     ]
     pictures = [view.rgb for view in views]

@@ -30,16 +30,17 @@ _STEP, _BRACKET, _HANGING = 0.018, 0.12, 0.045
 def find_surfaces(view: View, keep: Mask | None = None) -> Floats:
     """Rows of a unit normal, toward the camera, and an offset. The largest comes first."""
     points, _ = view.sample(max(view.depth.shape) // 64, keep)
-    random, total, planes = np.random.default_rng(0), len(points), []
+    random, total, planes = np.random.default_rng(0), len(points), list[list[float]]()
     for _ in range(_MOST + 1):
         if len(points) < max(_LEAST_SHARE * total, 30) or len(planes) == _MOST:
             break
         a, b, c = points[random.integers(len(points), size=(3, 80))]
         normals = np.cross(b - a, c - a)
-        normals = normals[normals.any(axis=1)], a[normals.any(axis=1)]
-        unit = normals[0] / np.linalg.norm(normals[0], axis=1, keepdims=True)
+        if not (proper := normals.any(axis=1)).any():
+            break
+        unit = normals[proper] / np.linalg.norm(normals[proper], axis=1, keepdims=True)
         slack = STANDS_OUT * np.square(points - view.camera[:3, 3]).sum(axis=1).clip(0.6)
-        near = np.abs(points @ unit.T - (unit * normals[1]).sum(axis=1)) < slack[:, None]
+        near = np.abs(points @ unit.T - (unit * a[proper]).sum(axis=1)) < slack[:, None]
         on_it = near[:, near.sum(axis=0).argmax()]
         for _ in range(2):
             centre = points[on_it].mean(axis=0)
@@ -79,11 +80,10 @@ def off_surfaces(points: Floats, surfaces: Floats, eye: Floats) -> Mask:
     return apart
 
 
-def pieces(view: View, surfaces: Floats, keep: Mask | None = None) -> Labels:
+def pieces(view: View, surfaces: Floats, keep: Mask | bool = True) -> Labels:
     """For each pixel, 0 or the number of the unbroken piece that stands out there."""
-    solid = off_surfaces(view.points, surfaces, view.camera[:3, 3])
-    solid = (solid if keep is None else solid & keep).view(np.uint8)
-    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((3, 3)))
+    apart = off_surfaces(view.points, surfaces, view.camera[:3, 3]) & keep
+    solid = cv2.morphologyEx(apart.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
     steps = cv2.morphologyEx(view.depth, cv2.MORPH_GRADIENT, np.ones((2, 2)))
     count, labels = cv2.connectedComponents(solid * (steps < _STEP), connectivity=4)
     areas = np.bincount(labels.ravel(), np.square(view.depth / view.intrinsics[0]).ravel(), count)

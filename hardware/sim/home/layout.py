@@ -44,20 +44,15 @@ class Layout:
         """`handy` puts things, and turns long ones, as a right hand would like them."""
         self.random, self._eye, self._unseen, self._handy = random, eye, unseen, handy
         self._area = _BY_THE_RIGHT_HAND if handy else AREA
+        self._scale = 1 + random.choice([-1, 1]) * random.uniform(0.06, 0.14) if unseen else 1.0
+        """One for all, so that a lid still fits its pot."""
         self.things: dict[str, Thing] = {}
         self._claims: list[Claim] = []
         self._in_sight: list[Floats] = []
 
     def _make(self, name: str) -> Thing:
         thing = THINGS[name](self._unseen)
-        # One factor for all, so that a lid still fits its pot.
         return thing.scaled(self._scale) if self._unseen else thing
-
-    @property
-    def _scale(self) -> float:
-        if not hasattr(self, "_factor"):
-            self._factor = 1 + self.random.choice([-1, 1]) * self.random.uniform(0.06, 0.14)
-        return self._factor
 
     def put(self, name: str, raised: bool = False, opening: float = 0.0) -> Thing:
         """Within reach and in sight. `raised` stands it on a box."""
@@ -75,7 +70,7 @@ class Layout:
                     if self._handy
                     else random.uniform(0, math.tau)
                 )
-            pose = compose(flat_pose(*grip, lift, yaw), flat_pose(-thing.grip[0], 0))
+            pose = compose(flat_pose(grip[0], grip[1], lift, yaw), flat_pose(-thing.grip[0], 0))
             placed = replace(thing, pose=pose)
             claims = [Claim(pose[:2], radius + _FINGER_ROOM / 2, lift + thing.height)]
             if slides:
@@ -87,16 +82,16 @@ class Layout:
                 self._in_sight.append(sight)
                 if raised:
                     self.things[f"box under {name}"] = replace(
-                        under, pose=flat_pose(*pose[:2], 0, yaw)
+                        under, pose=flat_pose(pose[0], pose[1], 0, yaw)
                     )
                 self.things[name] = placed
                 return placed
         raise NoRoom
 
     def put_in(self, name: str, holder: str, height: float, leeway: float = 0.0) -> None:
-        place = *self.random.uniform(-leeway, leeway, 2), height
+        x, y = self.random.uniform(-leeway, leeway, 2)
         pose = compose(
-            self.things[holder].pose, flat_pose(*place, self.random.uniform(0, math.tau))
+            self.things[holder].pose, flat_pose(x, y, height, self.random.uniform(0, math.tau))
         )
         self.things[name] = replace(self._make(name), pose=pose)
 
@@ -122,7 +117,9 @@ class Layout:
                 claim = Claim(self.random.uniform(*_WIDER), thing.radius, thing.height)
                 if self._fits([claim]):
                     self._claims.append(claim)
-                    pose = flat_pose(*claim.centre, 0, self.random.uniform(0, math.tau))
+                    pose = flat_pose(
+                        claim.centre[0], claim.centre[1], 0, self.random.uniform(0, math.tau)
+                    )
                     self.things[name] = replace(thing, pose=pose)
                     break
         if len(self.things) < wanted:

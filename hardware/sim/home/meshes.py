@@ -41,7 +41,7 @@ class Mesh:
 
     @property
     def normals(self) -> Floats:
-        along, around = np.gradient(self.grid, axis=(0, 1))
+        along, around = np.array(np.gradient(self.grid, axis=(0, 1)))
         around[:, 0] = around[:, -1] = around[:, 0] + around[:, -1]
         normals = np.cross(around, along)
         return normals / np.linalg.norm(normals, axis=-1, keepdims=True).clip(1e-15)

@@ -23,7 +23,7 @@ class Skill:
 def put(command: str, name: str, holder: str, falls: float = 0.0) -> Skill:
     def set_out(layout: Layout, raised: bool) -> list[Stop]:
         vessel, thing, random = layout.put(holder), layout.put(name, raised), layout.random
-        spot = vessel.point((*random.uniform(-0.008, 0.008, 2), vessel.floor))
+        spot = vessel.point(np.append(random.uniform(-0.008, 0.008, 2), vessel.floor))
         return gestures.carry(name, thing, spot, vessel.height, random, falls)
 
     return Skill(command, (name, holder), set_out, lambda state: state.rests_in(name, holder))

@@ -140,7 +140,7 @@ class Take:
                 data.joint(object_name(name)).qpos = (
                     thing.joint.opening * thing.joint.travel + shift @ way
                 )
-                self._light(name, shift @ way > 0.8 * thing.joint.travel)
+                self._light(name, bool(shift @ way > 0.8 * thing.joint.travel))
             elif thing:
                 data.qpos[model.jnt_qposadr[model.body(object_name(name)).jntadr[0]] :][:3] += shift
 

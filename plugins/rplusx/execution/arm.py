@@ -6,7 +6,6 @@ import numpy as np
 from motorium.core import Embodiment, Incompatible, Observation, Scene
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
-from motorium.core.geometry import rotation_matrix
 from motorium.core.physics.inverse_kinematics import InverseKinematics
 from motorium.core.physics.world import World
 from motorium.plugins.rplusx.clouds import Mask
@@ -15,7 +14,7 @@ TOOL = "tool"
 
 _SETTLING = 0.5
 _OFF, _ASKEW, _JUMP = 0.004, 0.06, 0.7
-"""Metres and radians by which a pose may be missed, and radians that a joint may move to the next."""
+"""Metres and radians by which a pose may be missed, and radians that a joint may move for it."""
 _ROUND = (
     mujoco.mjtGeom.mjGEOM_SPHERE,
     mujoco.mjtGeom.mjGEOM_CAPSULE,
@@ -141,7 +140,3 @@ class Arm:
         mujoco.mj_jacSite(model, data, jacobian[:3], jacobian[3:], self._site)
         spare = efforts - (data.qfrc_bias - data.qfrc_gravcomp)[own]
         return np.linalg.lstsq(jacobian[:, own].T, spare, rcond=0.01)[0][:3]
-
-
-def approach_of(pose: Floats) -> Floats:
-    return rotation_matrix(pose[3:])[:, 2]

@@ -1,11 +1,11 @@
 """Takes an arm through the legs of a plan, feeling for contact in those that ask for it."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
 from motorium.core import Action, Observation, Refused
-from motorium.core.action import MAX_DURATION
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.legs import FAST, Leg, lengths
@@ -17,8 +17,8 @@ _JOINT_SHARE = 0.7
 """Of a joint's top speed."""
 _EMPTY = 0.015
 """A gripper that shuts further than this holds nothing."""
-_CHUNK = min(2.0, MAX_DURATION)
-"""Seconds, after which a new instruction takes effect at the latest."""
+_CHUNK = 2.0
+"""Seconds of motion in one action."""
 
 
 class Driver:
@@ -31,7 +31,11 @@ class Driver:
     def drive(self, legs: list[Leg]) -> Driving:
         shift = np.zeros(3)
         for leg in legs:
-            self.leg, leg = leg.name, leg.shifted(shift)
+            self.leg, self.holding = leg.name, bool(leg.holding)
+            # Off the thing, the shift fades, so that the arm comes back to where it started.
+            fading = np.ones(len(leg.poses)) if leg.touches else np.linspace(1, 0, len(leg.poses))
+            leg = replace(leg, poses=leg.poses + np.outer(fading, np.append(shift, np.zeros(4))))
+            shift = shift * fading[-1]
             rows = self._timed(leg)
             if leg.force is None:
                 yield from self._send(rows, leg.opening)
@@ -41,11 +45,9 @@ class Driver:
             yield from self._send(
                 np.tile(self.joints, (round(leg.dwell / self._period), 1)), leg.opening
             )
-            if leg.name == "grip" and (self._now.grippers or {}).get(self._arm.gripper, 1) < _EMPTY:
-                raise Refused(
-                    "The gripper closed on nothing, so the robot stopped. Give the command again."
-                )
-            self.holding = (self.holding or leg.name == "grip") and leg.name != "release"
+            if leg.holding and (self._now.grippers or {}).get(self._arm.gripper, 1) < _EMPTY:
+                self.holding = False
+                raise Refused("The gripper is empty, so the robot stopped. Give the command again.")
         self.leg = "done"
         while True:
             self._now = yield self._action(

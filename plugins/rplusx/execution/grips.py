@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
+from motorium.plugins.rplusx import clouds
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 
@@ -22,7 +23,8 @@ class Grip:
     point: Floats
     turn: Rotation
     opening: float
-    """With which to approach."""
+    width: float
+    """Fractions open: with which to approach, and on the thing."""
     cost: float
 
 
@@ -37,8 +39,8 @@ def angles_of(turn: Rotation) -> tuple[float, float, float]:
     pitch = float(np.arcsin(-z[2].clip(-1, 1)))
     if abs(y[2]) < np.sin(_LEVELLED) and pitch > np.radians(50):
         ahead = np.cross(y, [0, 0, 1])
-        return float(np.arctan2(*(ahead * (np.sign(ahead @ z) or 1))[1::-1])), pitch, 0.0
-    bearing = float(np.arctan2(z[1], z[0]))
+        return clouds.bearing(ahead * (np.sign(ahead @ z) or 1)), pitch, 0.0
+    bearing = clouds.bearing(z)
     own = facing(bearing, pitch).inv().apply(y)
     roll = float(np.arctan(-own[0] / (own[1] or 1e-9)))
     return bearing, pitch, roll if abs(roll) > _LEVELLED else 0.0
@@ -55,7 +57,7 @@ def grips(
     planes = planes[
         planes[:, 3] > -0.01
     ]  # Behind a plane, such as a table's front, is not behind it.
-    outward = np.arctan2(*(point - arm.shoulder)[1::-1])
+    outward = clouds.bearing(point - arm.shoulder)
     swings = np.radians(np.arange(-180, 180, 15) if loose else [-15, 0, 15])
     pitches = {pitch, max(pitch, 1.2), np.pi / 2} if loose else {pitch, pitch + 0.25}
     found = []
@@ -72,7 +74,13 @@ def grips(
         seats = _seats(axes, thing, around, planes, arm)
         if seat := min(seats, key=lambda it: it.cost, default=None):
             found.append(
-                Grip(point + seat.point, axes, seat.opening, seat.cost + unlike + 2 * awkward)
+                Grip(
+                    point + seat.point,
+                    axes,
+                    seat.opening,
+                    seat.width,
+                    seat.cost + unlike + 2 * awkward,
+                )
             )
     return sorted(found, key=lambda grip: grip.cost)
 
@@ -119,20 +127,25 @@ def _seats(
         )
         bite = min(depth + arm.tip - held[:, 2].min(), _BITE)
         cost = 25 * np.linalg.norm(seat) + 70 * (_BITE - bite) + 50 * slant + 20 * width
-        yield Grip(matrix @ seat, axes, opening, cost + 0.25 * inside.all(axis=2).any(axis=1).sum())
+        yield Grip(
+            matrix @ seat,
+            axes,
+            opening,
+            max(width / arm.span, 0.01),
+            cost + 0.25 * inside.all(axis=2).any(axis=1).sum(),
+        )
 
 
-def touch(point: Floats, way: Floats, thing: Floats) -> tuple[Floats, Floats]:
-    """Where a fingertip that moves this way through a point first meets a thing, and which way it
-    should go from there. What slides or clicks mostly does so level or upright."""
+def touch(point: Floats, way: Floats, thing: Floats) -> Floats:
+    """Where a fingertip that moves this way through a point first meets a thing."""
     along = (thing - point) @ way
     aside = np.linalg.norm(thing - point - np.outer(along, way), axis=1)
     ahead = np.abs(along) < 0.06
     for radius in (0.012, 0.02, 0.035):
         if (met := ahead & (aside < radius)).sum() >= 3:
             front = ahead & (aside < radius + 0.015) & (along < along[met].min() + 0.007)
-            return (thing[front].mean(axis=0) + point + along[front].mean() * way) / 2, way
-    return point, way
+            return (thing[front].mean(axis=0) + point + along[front].mean() * way) / 2
+    return point
 
 
 def into(point: Floats, finger: Floats, thing: Floats, eye: Floats) -> Floats:
@@ -147,14 +160,15 @@ def into(point: Floats, finger: Floats, thing: Floats, eye: Floats) -> Floats:
 
 
 def squared(way: Floats, point: Floats, thing: Floats) -> Floats:
-    """A direction, made upright, or level and square to the thing's face, if it nearly is."""
+    """A direction, made upright, or level and square to the thing's face, if it nearly is. What
+    slides or clicks mostly does so."""
     way = way / np.linalg.norm(way)
     if abs(way[2]) > np.cos(np.radians(40)):
         return np.array([0, 0, np.sign(way[2])])
     if abs(way[2]) > np.sin(np.radians(25)):
         return way
     near = thing[np.linalg.norm(thing - point, axis=1) < 0.13, :2]
-    bearings = np.arctan2(way[1], way[0]) + np.radians(np.arange(-25, 26))
+    bearings = clouds.bearing(way) + np.radians(np.arange(-25, 26))
     options = np.column_stack([np.cos(bearings), np.sin(bearings), 0 * bearings])
     # Seen from above and along its normal, an upright face is many points at one distance.
     crowds = (

@@ -1,13 +1,15 @@
 """The legs of a plan: short moves of the tool, each with one opening of the gripper."""
 
-from dataclasses import dataclass, replace
+import itertools
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from motorium.core.fields import Floats
+from motorium.core.geometry import rotation_matrix
 
-FAST, CAREFUL, FEELING = 0.4, 0.15, 0.06
+FAST, BRISK, CAREFUL, FEELING = 0.4, 0.25, 0.15, 0.06
 """Metres a second."""
 
 _STRIDE, _LEVER = 0.025, 0.15
@@ -21,14 +23,28 @@ class Leg:
     opening: float
     speed: float = CAREFUL
     force: float | None = None
-    """Newtons of resistance that end it early. The legs after it then move with its end."""
+    """Newtons of resistance that end it early. The legs that touch then move with its end."""
     touches: bool = False
     """The gripper is meant to be on the thing."""
     dwell: float = 0.0
     """Seconds to wait at the end."""
+    overshoot: float = 0.0
+    """Metres by which it goes below where the ground is expected."""
+    holding: float = 0.0
+    """The width of what is between the fingers, as a fraction open."""
 
-    def shifted(self, by: Floats) -> "Leg":
-        return replace(self, poses=self.poses + np.append(by, np.zeros(4)))
+    @property
+    def width(self) -> float:
+        return self.holding or self.opening
+
+
+def nudged(poses: Floats, by: Floats) -> Floats:
+    return poses + np.append(by, np.zeros(4))
+
+
+def backed(at: Floats, distance: float) -> Floats:
+    """Against the way that the tool approaches."""
+    return nudged(at, -distance * rotation_matrix(at[3:])[:, 2])
 
 
 def pose(point: Floats, turn: Rotation) -> Floats:
@@ -51,8 +67,7 @@ def through(*stops: Floats) -> Floats:
     corners = np.array(stops)
     along = lengths(corners)
     parts = (
-        np.linspace(a, b, int((b - a) / _STRIDE) + 2)[1:]
-        for a, b in zip(along, along[1:], strict=False)
+        np.linspace(a, b, int((b - a) / _STRIDE) + 2)[1:] for a, b in itertools.pairwise(along)
     )
     at = np.concatenate([[0], *parts]).clip(0, along[-1])
     turns = Slerp(along, Rotation.from_quat(corners[:, 3:], scalar_first=True))(at)

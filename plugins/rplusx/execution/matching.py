@@ -8,15 +8,19 @@ import numpy as np
 from motorium.core import Refused
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx import keypoints
-from motorium.plugins.rplusx.clouds import about_vertical, distances, moved
+from motorium.plugins.rplusx.clouds import about_vertical, bearing, distances, inverse, moved
 from motorium.plugins.rplusx.demonstration import Demonstration
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.imitation import Example, Keypoints, Work
-from motorium.plugins.rplusx.keypoints import Found, Sought
-from motorium.plugins.rplusx.things import Thing
+from motorium.plugins.rplusx.keypoints import Fit, Found, Sought
+from motorium.plugins.rplusx.retrieval.household import household
+from motorium.plugins.rplusx.things import Thing, portraits
 
+_POSSIBLE, _CERTAIN = 0.45, 0.68
 _WORSE = 0.08
 """A clip that fits by so much less than the best is left out."""
+_OWN = 0.02
+"""Metres from a fitted thing within which live points belong to it."""
 _ROOM, _COMFORT = 0.05, (0.35, 0.7)
 """Metres: around a thing that is set down, and from the shoulder to there."""
 _MARKS = np.array([[0.05, 0, 0], [-0.025, 0.043, 0], [-0.025, -0.043, 0]])
@@ -35,14 +39,10 @@ class Match:
     likeness: float
 
 
-def bearing(vector: Floats) -> float:
-    return float(np.arctan2(vector[1], vector[0]))
-
-
 def match(
     shown: Sequence[Demonstration], here: Surroundings, shoulder: Floats, names: tuple[str, str]
 ) -> Match:
-    """`names` are what to call the thing and its place if they cannot be found."""
+    """`names` are the household's for the thing and its place."""
     carries = shown[0].carries
     bearings = [bearing(it.work.turns[0].apply([0, 0, 1])) for it in shown]
 
@@ -50,64 +50,69 @@ def match(
         return [bearing(body.centre - shoulder) - it for it in bearings]
 
     wanted = [Sought(it.thing, None if carries else it.work.points[0]) for it in shown]
-    found = _sure(keypoints.find(wanted, here.bodies, handy), names[0])
-    yaws = [
-        yaw if carries and it.thing.is_round else fit.yaw
-        for it, fit, yaw in zip(shown, found.fits, handy(found.body), strict=True)
-    ]
+    found = _sure(keypoints.find(wanted, here.bodies, handy), wanted, here, names[0])
+    each = list(zip(shown, found.fits, handy(found.body), strict=True))
+    yaws = [yaw if carries and it.thing.is_round else fit.yaw for it, fit, yaw in each]
     starts = [
-        keypoints.with_yaw(fit, it.thing, yaw)
-        for it, fit, yaw in zip(shown, found.fits, yaws, strict=True)
+        fit.turned(it.thing.centre, yaw) for (it, fit, _), yaw in zip(each, yaws, strict=True)
     ]
     likeness = np.array([fit.likeness for fit in found.fits])
-    best = int(likeness.argmax())
-    outline = moved(found.fits[best].placement, shown[best].thing.points)
-    own = (
-        found.body.points[distances(found.body.points, outline) < 0.02]
-        if carries
-        else found.body.points
-    )
+    best, own = int(likeness.argmax()), found.body.points
     marks, ends, place = np.zeros((0, 3)), starts, np.zeros((0, 3))
-    if (places := [it.place for it in shown if it.place]) and carries:
-        there = _sure(
-            keypoints.find(list(map(Sought, places)), here.bodies, lambda _: yaws, found.body),
-            names[1],
-        )
-        ends = [
-            keypoints.with_yaw(fit, it, yaw if it.is_round else fit.yaw)
-            for it, fit, yaw in zip(places, there.fits, yaws, strict=True)
+    if carries:
+        own = own[
+            distances(own, moved(found.fits[best].placement, shown[best].thing.points)) < _OWN
         ]
-        marks, place = there.keypoints(), there.body.points
-        likeness = (likeness + [fit.likeness for fit in there.fits]) / 2
-    elif carries:
-        landings = [_landing(it) for it in shown]
-        spot = _bare_spot(
-            here, moved(starts[best], landings[best]), shown[best].thing.radius, shoulder
+    if places := [Sought(it.place) for it in shown if it.place]:
+        there = _sure(
+            keypoints.find(places, here.bodies, lambda _: yaws, found.body), places, here, names[1]
         )
-        ends = [about_vertical(yaw, it, spot) for yaw, it in zip(yaws, landings, strict=True)]
+        ends = list(map(_arriving, shown, there.fits, yaws))
+        marks, place = there.keypoints(), there.body.points
+        likeness = (likeness + np.array([fit.likeness for fit in there.fits])) / 2
+    elif carries:
+        near = moved(starts[best], _landing(shown[best]))
+        spot = _bare_spot(here, near, shown[best].thing.radius, shoulder)
+        ends = [
+            about_vertical(yaw, _landing(it), spot) for it, yaw in zip(shown, yaws, strict=True)
+        ]
         marks = spot + _MARKS
     live = Keypoints(found.keypoints(), marks)
     used = [i for i in np.argsort(-likeness).tolist() if likeness[i] > likeness.max() - _WORSE]
-    examples = [
-        Example(
-            Keypoints(
-                moved(np.linalg.inv(starts[i]), live.thing),
-                moved(np.linalg.inv(ends[i]), live.place),
-            ),
-            Work(shown[i].work, shown[i].arrival - shown[i].first),
-        )
-        for i in used
-    ]
+    examples = [_example(shown[i], live, starts[i], ends[i]) for i in used]
     return Match(examples, used, live, own, place, float(likeness.max()))
 
 
-def _sure(found: Found | None, name: str) -> Found:
-    if found is None or found.likeness < keypoints.LEAST_LIKENESS:
-        raise Refused(
-            f"The keypoints of {name} are not in the camera's view, so the robot stays still. "
-            "Put it where the camera sees it."
-        )
-    return found
+def _arriving(shown: Demonstration, fit: Fit, yaw: float) -> Floats:
+    """A thing is not turned on the way if it, or where it is set down, is round."""
+    stays = np.ptp(shown.path.points[shown.arrival : shown.last + 1], axis=0).max() < _OWN
+    is_round = shown.thing.is_round or (shown.place and shown.place.is_round)
+    return fit.turned(_landing(shown), yaw) if stays and is_round else fit.placement
+
+
+def _example(shown: Demonstration, live: Keypoints, start: Floats, end: Floats) -> Example:
+    own = moved(inverse(start), live.thing), moved(inverse(end), live.place)
+    return Example(Keypoints(*own), Work(shown.work, shown.arrival - shown.first))
+
+
+def _sure(found: Found | None, sought: Sequence[Sought], here: Surroundings, name: str) -> Found:
+    """A middling fit may be a new bowl or only a plate, so it must also look like its name."""
+    if found and found.likeness > _CERTAIN:
+        return found
+    if found and found.likeness > _POSSIBLE:
+        fit, wanted = max(zip(found.fits, sought, strict=True), key=lambda it: it[0].likeness)
+        mask = next(
+            m for it, m in zip(here.bodies, here.masks, strict=True) if it is found.body
+        ).copy()
+        near = distances(here.view.points[mask], moved(fit.placement, wanted.thing.points)) < _OWN
+        if near.mean() < 0.7 and near.any():
+            mask[mask] = near
+        if household().may_be_called(portraits(here.view, mask), name):
+            return found
+    raise Refused(
+        f"The keypoints of the {name} are not in the camera's view, so the robot stays still. "
+        "Put it where the camera sees it."
+    )
 
 
 def _landing(shown: Demonstration) -> Floats:

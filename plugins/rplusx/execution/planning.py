@@ -1,35 +1,49 @@
-"""Makes a whole motion around the imitated work, and checks all of it before any is begun."""
+"""Makes a whole motion around the imitated work: the way there, the contact, and the way back."""
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core import Refused
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import distances
+from motorium.core.scene import Solid
+from motorium.plugins.rplusx.clouds import bearing, distances
 from motorium.plugins.rplusx.execution import grips
-from motorium.plugins.rplusx.execution.arm import Arm, approach_of
-from motorium.plugins.rplusx.execution.grips import Grip
-from motorium.plugins.rplusx.execution.legs import FAST, FEELING, Leg, around, pose, raised, through
+from motorium.plugins.rplusx.execution.arm import Arm
+from motorium.plugins.rplusx.execution.checks import fault_of
+from motorium.plugins.rplusx.execution.legs import (
+    BRISK,
+    FAST,
+    FEELING,
+    Leg,
+    around,
+    backed,
+    nudged,
+    pose,
+    raised,
+    through,
+)
 from motorium.plugins.rplusx.execution.matching import Match
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.hands.gripper import Kind
 from motorium.plugins.rplusx.imitation import Work
-from motorium.plugins.rplusx.paths import GripperPath
+from motorium.plugins.rplusx.paths import GripperPath, progress
 from motorium.plugins.rplusx.surfaces import support
 
 _TRIES = 14
 _BACK, _CLEAR, _DOUBT = 0.07, 0.04, 0.02
 """Metres: from where the gripper comes in; over what it passes; and that a contact may be off."""
 _STRAIGHT = 0.025
-"""A path that strays less than this from its chord is straight, and the rest is the hand's noise."""
+"""A path that strays less than this from its chord is straight. The rest is the hand's noise."""
 _LANDED, _PRESSED, _STUCK = 7.0, 20.0, 25.0
 """Newtons."""
-_FLIP = Rotation.from_euler("z", np.pi)
-_ASTRAY = 0.08
+_ASTRAY, _DROP = 0.08, 0.2
+"""Metres: from the thing to an imitated contact, and from its place to the letting go."""
+_FLIP, _UP, _FLAT = Rotation.from_euler("z", np.pi), np.array([0, 0, 1.0]), np.array([1.0, 1, 0])
 
 
 @dataclass(frozen=True)
@@ -38,192 +52,158 @@ class Planner:
     here: Surroundings
     match: Match
     joints: Floats
+    keep_out: Mapping[str, Solid]
 
     def plan(self, kind: Kind, work: Work) -> list[Leg]:
-        if distances(work.path.points[:1], self.match.thing)[0] > _ASTRAY:
-            raise Refused(
-                "The imitated path does not start at the thing, so the robot stays still."
-            )
+        first, last = work.path.points[[0, work.arrival]]
+        place = self.match.place if len(self.match.place) else last[None]
+        if (
+            distances(first[None], self.match.thing)[0] > _ASTRAY
+            or distances(last[None], place)[0] > _DROP
+        ):
+            raise Refused("The imitated path misses the things, so the robot stays still.")
         options = self._grasps(work) if kind == "grasp" else self._touches(work.path)
-        faults = []
+        others, faults = np.vstack([self._others, self.here.flats]), []
         for legs in itertools.islice(options, _TRIES):
-            if not (fault := self._fault(legs)):
+            fault = fault_of(legs, self.arm, self.joints, self.match.thing, others, self.keep_out)
+            if not fault:
                 return legs
             faults.append(fault)
-        reason = max(faults, key=faults.count, default="it does not fit between the fingers")
-        raise Refused(
-            f"{self.arm.body.name} stays still, because {reason}. Move the things, or clear the way."
+        reason = max(faults, key=faults.count, default="the thing does not fit between the fingers")
+        raise Refused(f"{self.arm.body.name} stays still, because {reason}. Move the things.")
+
+    @cached_property
+    def _start(self) -> Floats:
+        return self.arm.tool_at(self.joints)
+
+    @cached_property
+    def _others(self) -> Floats:
+        return self.here.obstacles[distances(self.here.obstacles, self.match.thing) > 0.005]
+
+    def _top(self, start: Floats, end: Floats, radius: float, points: Floats) -> float:
+        """The highest of some points beside the way between two poses."""
+        way = around(start, end, self.arm.shoulder)[:, :3]
+        return float(
+            points[distances(points * _FLAT, way * _FLAT) < radius, 2].max(initial=-np.inf)
         )
 
-    def _coming(self, ready: Floats, opening: float) -> Leg:
-        start, shoulder = self.arm.tool_at(self.joints), self.arm.shoulder
-        height = self._top_near(around(start, ready, shoulder), 0.09) + _CLEAR + self.arm.tip
-        high = raised(start, height), raised(ready, height)
-        poses = through(start, high[0]), around(*high, shoulder)[1:], through(high[1], ready)[1:]
-        return Leg("reach", np.vstack(poses), opening, FAST)
+    def _over(self, name: str, start: Floats, end: Floats, opening: float) -> Leg:
+        height = self._top(start, end, 0.09, self.here.obstacles) + _CLEAR + self.arm.tip
+        if name == "return":  # The thing is no longer where the camera saw it.
+            height = max(height, start[2] + _CLEAR)
+        high = raised(start, height), raised(end, height)
+        across = around(*high, self.arm.shoulder)
+        poses = through(start, high[0]), across[1:], through(high[1], end)[1:]
+        return Leg(name, np.vstack(poses), opening, FAST)
 
-    def _top_near(self, poses: Floats, radius: float, among: Floats | None = None) -> float:
-        points = self.here.obstacles if among is None else among
-        near = distances(points * [1, 1, 0], poses[:, :3] * [1, 1, 0]) < radius
-        return float(points[near, 2].max(initial=-np.inf))
+    def _round_trip(self, legs: list[Leg]) -> list[Leg]:
+        """Back at the start, the arm is again out of the camera's way."""
+        there = self._over("reach", self._start, legs[0].poses[0], legs[0].opening)
+        if legs[-1].holding:
+            return [there, *legs]
+        back = self._over("return", legs[-1].poses[-1], self._start, legs[-1].opening)
+        return [there, *legs, back, Leg("rest", through(self._start, self._start), 1, dwell=0.4)]
 
     def _ways_up(self, turn: Rotation, point: Floats) -> list[Rotation]:
-        """A gripper is the same either way up, so the way with less turning of the wrist is first."""
-        start, shoulder = self.arm.tool_at(self.joints), self.arm.shoulder
-        swing = np.arctan2(*(point - shoulder)[1::-1]) - np.arctan2(*(start[:3] - shoulder)[1::-1])
-        natural = Rotation.from_euler("z", swing) * Rotation.from_quat(start[3:], scalar_first=True)
+        """A gripper is the same either way up. The way that turns the wrist less is first."""
+        shoulder, now = self.arm.shoulder, Rotation.from_quat(self._start[3:], scalar_first=True)
+        swing = bearing(point - shoulder) - bearing(self._start[:3] - shoulder)
+        natural = Rotation.from_euler("z", swing) * now
         return sorted((turn, turn * _FLIP), key=lambda it: (natural.inv() * it).magnitude())
 
     def _grasps(self, work: Work) -> Iterator[list[Leg]]:
-        path, found = (
-            work.path,
-            grips.grips(
-                work.path.points[0],
-                work.path.turns[0],
-                work.arrival > 0,
-                self.match.thing,
-                self.here,
-                self.arm,
-            ),
+        path, thing = work.path, self.match.thing
+        found = grips.grips(
+            path.points[0], path.turns[0], work.arrival > 0, thing, self.here, self.arm
         )
+        changes = path.turns * path.turns[0].inv()
         for rank, grip in enumerate(found):
+            points = path.points + changes.apply(grip.point - path.points[0])
             for turn in self._ways_up(grip.turn, grip.point)[: 2 if rank < 2 else 1]:
-                changes = path.turns * path.turns[0].inv()
-                held = GripperPath.of(
-                    path.times,
-                    path.points + changes.apply(grip.point - path.points[0]),
-                    changes * turn,
-                    path.openings,
+                held = GripperPath.of(path.times, points, changes * turn, path.openings)
+                start, wide = held.poses[0], grip.opening
+                moves, lets_go = (
+                    self._carry(held, work.arrival) if work.arrival else ([self._guide(held)], True)
                 )
-                start = held.poses[0]
-                ready = _backed(start, _BACK)
+                moves = [Leg("grip", through(start, start), 0, dwell=0.5), *moves]
+                end = moves[-1].poses[-1]
                 legs = [
-                    self._coming(ready, grip.opening),
-                    Leg("approach", through(ready, start), grip.opening, touches=True, dwell=0.1),
-                    Leg("grip", through(start, start), 0, touches=True, dwell=0.5),
-                    *(self._carry(held, work.arrival) if work.arrival else [self._guide(held)]),
+                    Leg("approach", through(backed(start, _BACK), start), wide, dwell=0.1),
+                    *(replace(leg, holding=grip.width) for leg in moves),
+                    *[Leg("release", through(end, end), wide, dwell=0.4)] * lets_go,
+                    *[Leg("leave", through(end, backed(end, _BACK)), wide)] * lets_go,
                 ]
-                yield legs + _letting_go(legs[-1].poses[-1], grip)
+                yield self._round_trip([replace(leg, touches=True) for leg in legs])
 
-    def _carry(self, held: GripperPath, arrival: int) -> list[Leg]:
+    def _carry(self, held: GripperPath, arrival: int) -> tuple[list[Leg], bool]:
+        """The legs, and whether the thing ends where it can be let go of."""
         thing, (start, end) = self.match.thing, held.poses[[0, arrival]]
         hang = start[2] - thing[:, 2].min() + 0.01
-        radius = max(np.linalg.norm((thing - start[:3])[:, :2], axis=1).max(), 0.06) + 0.015
-        if (
-            len(self.match.place) == 0
-            and (table := support(self.here.surfaces, end[:3])) is not None
-        ):
+        table = None if len(self.match.place) else support(self.here.surfaces, end[:3])
+        if table is not None:
             end = raised(end, table + self.arm.tip + 0.004)
-        others = self.here.obstacles[distances(self.here.obstacles, thing) > 0.005]
-        top = self._top_near(around(start, end, self.arm.shoulder), radius, others)
+        radius = max(np.linalg.norm((thing - start[:3])[:, :2], axis=1).max(), 0.06) + 0.015
+        top = self._top(start, end, radius, self._others)
         height = max(top + hang + _CLEAR / 2, start[2] + _CLEAR, end[2] + _CLEAR)
-        high, near = (raised(start, height), raised(end, height)), raised(end, end[2] + _DOUBT)
-        tilted = (held.turns[:arrival] * held.turns[0].inv()).apply([0, 0, 1])[:, 2].min() < 0.5
+        high, near = (raised(start, height), raised(end, height)), nudged(end, _DOUBT * _UP)
         across = around(*high, self.arm.shoulder)
-        if tilted:  # As in pouring, the way there is part of the work.
+        if (held.turns[:arrival] * held.turns[0].inv()).apply(_UP)[:, 2].min() < 0.5:
+            # As in pouring, the way there is part of the work.
             across = through(
                 high[0], *(raised(it, height) for it in held.poses[1:arrival]), high[1]
             )
-        down = end - np.array([0, 0, _DOUBT, 0, 0, 0, 0])
-        legs = [
-            Leg("lift", through(start, high[0]), 0, 0.25, touches=True),
-            Leg("carry", across, 0, FAST, touches=True),
-            Leg("lower", through(high[1], near), 0, 0.25, touches=True, dwell=0.15),
-            Leg("land", through(near, down), 0, FEELING, _LANDED, touches=True),
-        ]
-        rest = held.poses[arrival:] + np.append(down[:3] - held.points[arrival], np.zeros(4))
-        if len(rest) > 1 and np.ptp(rest[:, :3], axis=0).max() > _STRAIGHT:
+        legs = [Leg("lift", through(start, high[0]), 0, BRISK), Leg("carry", across, 0, FAST)]
+        if table is not None and end[2] - hang > table + 2 * _DOUBT:
+            return legs, False
+        down = nudged(end, -_DOUBT * _UP)
+        legs.append(Leg("lower", through(high[1], near), 0, BRISK, dwell=0.15))
+        legs.append(Leg("land", through(near, down), 0, FEELING, _LANDED, overshoot=_DOUBT))
+        rest = nudged(held.poses[arrival:], down[:3] - held.points[arrival])
+        if np.ptp(rest[:, :3], axis=0).max() > _STRAIGHT:
             if np.ptp(rest[:, 2]) < _STRAIGHT:
                 rest[:, 2] = down[2]
-            legs.append(Leg("work", through(*rest), 0, touches=True))
-        return legs
+            legs.append(Leg("work", through(*rest), 0))
+        return legs, True
 
     def _guide(self, held: GripperPath) -> Leg:
         """Of something that is attached, and so moves only in its own way."""
-        start, chord = held.poses[0], held.points[-1] - held.points[0]
+        start, chord, stops = held.poses[0], held.points[-1] - held.points[0], held.poses
         if _is_straight(held.points) and (length := np.linalg.norm(chord)) > _STRAIGHT:
             way = grips.squared(chord, start[:3], self.match.thing)
-            poses = through(start, np.append(start[:3] + length * way, held.poses[-1, 3:]))
-        else:
-            poses = through(*held.poses)
-        return Leg("work", poses, 0, FEELING, _STUCK, touches=True)
+            stops = np.array([start, np.append(start[:3] + length * way, held.poses[-1, 3:])])
+        return Leg("work", through(*stops), 0, FEELING, _STUCK)
 
     def _touches(self, path: GripperPath) -> Iterator[list[Leg]]:
-        chord, thing = path.points[-1] - path.points[0], self.match.thing
-        length = float(np.linalg.norm(chord))
-        finger = grips.into(
-            path.points[0], path.turns[0].apply([0, 0, 1]), thing, self.here.view.camera[:3, 3]
+        first, chord, thing = path.points[0], path.points[-1] - path.points[0], self.match.thing
+        length, eye = float(np.linalg.norm(chord)), self.here.view.camera[:3, 3]
+        inward = grips.into(first, path.turns[0].apply(_UP), thing, eye)
+        way = grips.squared(chord if length > _STRAIGHT else inward, first, thing)
+        point = grips.touch(first, way, thing)
+        # A little too far, since the force says when to stop.
+        moves = (
+            [(1.15 * length + 1.5 * _DOUBT) * way]
+            if _is_straight(path.points)
+            else path.points - first
         )
-        way = grips.squared(chord if length > _STRAIGHT else finger, path.points[0], thing)
-        point, way = grips.touch(path.points[0], way, thing)
-        bearing, pitch, roll = grips.angles_of(path.turns[0])
-        if way[2] == 0:
-            bearing = float(np.arctan2(way[1], way[0]))
-        outward = float(np.arctan2(*(point - self.arm.shoulder)[1::-1]))
-        for swing, slope in itertools.product(
-            (bearing, outward, bearing - 0.5, bearing + 0.5),
-            (max(pitch, 0.5), pitch + 0.3, pitch - 0.25),
-        ):
+        own, pitch, roll = grips.angles_of(path.turns[0])
+        own = bearing(way) if way[2] == 0 else own
+        swings = own, bearing(point - self.arm.shoulder), own - 0.5, own + 0.5
+        for swing, slope in itertools.product(swings, (max(pitch, 0.5), pitch + 0.3, pitch - 0.25)):
             turn = self._ways_up(grips.facing(swing, slope, roll), point)[0]
-            start = pose(point - self.arm.tip * turn.apply([0, 0, 1]), turn)
-            if _is_straight(path.points):
-                stops = [start + np.append((length * 1.15 + 1.5 * _DOUBT) * way, np.zeros(4))]
-            else:
-                stops = [start + np.append(it - path.points[0], np.zeros(4)) for it in path.points]
-            near = start - np.append(_DOUBT * way, np.zeros(4))
-            ready, off = _backed(near, _BACK), stops[-1] - np.append(_DOUBT * way, np.zeros(4))
-            yield [
-                self._coming(ready, 0),
-                Leg("approach", through(ready, near), 0, dwell=0.15),
-                Leg("work", through(near, *stops), 0, FEELING, _PRESSED, touches=True, dwell=0.2),
-                Leg("leave", through(stops[-1], off, _backed(off, _BACK)), 0, touches=True),
-            ]
-
-    def _fault(self, legs: list[Leg]) -> str | None:
-        arm, joints, everything = self.arm, self.joints, self.here.obstacles
-        untouched = everything[distances(everything, self.match.thing) > 0.005]
-        flats, sunk = self.here.flats, False
-        for leg in legs:
-            rows = arm.follow(joints, leg.poses[1:], exact=leg.speed < FAST)
-            if rows is None:
-                return "the path is out of its reach"
-            # From a leg that feels its way, the plan runs deeper than the gripper will.
-            sunk |= leg.force is not None and leg.name == "land"
-            points = np.vstack([untouched if leg.touches else everything, flats])
-            points = points - np.array([0, 0, _DOUBT]) * sunk
-            for row in rows[:0:-2]:
-                if (
-                    arm.holds(
-                        points,
-                        row,
-                        leg.opening
-                        if leg.opening or not leg.touches
-                        else 0.5 * (legs[0].opening > 0),
-                        -0.002,
-                    ).sum()
-                    > 3
-                ):
-                    return f"it would hit something ({leg.name})"
-                if arm.strikes_itself(row):
-                    return "it would hit itself"
-            joints = rows[-1]
-        return None
-
-
-def _backed(at: Floats, distance: float) -> Floats:
-    return np.append(at[:3] - distance * approach_of(at), at[3:])
+            start = backed(pose(point, turn), self.arm.tip)
+            near, stops = nudged(start, -_DOUBT * way), [nudged(start, move) for move in moves]
+            off = nudged(stops[-1], -_DOUBT * way)
+            yield self._round_trip(
+                [
+                    Leg("approach", through(backed(near, _BACK), near), 0, dwell=0.15),
+                    Leg(
+                        "work", through(near, *stops), 0, FEELING, _PRESSED, touches=True, dwell=0.2
+                    ),
+                    Leg("leave", through(stops[-1], off, backed(off, _BACK)), 0, touches=True),
+                ]
+            )
 
 
 def _is_straight(points: Floats) -> bool:
-    chord = points[-1] - points[0]
-    shares = ((points - points[0]) @ chord / max(chord @ chord, 1e-9)).clip(0, 1)
-    return bool(
-        np.linalg.norm(points - points[0] - np.outer(shares, chord), axis=1).max() < _STRAIGHT
-    )
-
-
-def _letting_go(at: Floats, grip: Grip) -> list[Leg]:
-    return [
-        Leg("release", through(at, at), grip.opening, touches=True, dwell=0.4),
-        Leg("leave", through(at, _backed(at, _BACK)), grip.opening, touches=True),
-    ]
+    along = points[0] + np.outer(progress(points), points[-1] - points[0])
+    return bool(np.linalg.norm(points - along, axis=1).max() < _STRAIGHT)

@@ -7,7 +7,7 @@ import numpy as np
 
 from motorium.core import Observation, Refused
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import View, placement, thinned
+from motorium.plugins.rplusx.clouds import Mask, View, placement, thinned
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.surfaces import find_surfaces, joined, off_surfaces, pieces
 from motorium.plugins.rplusx.things import SPACING, Thing, describe
@@ -21,23 +21,22 @@ class Surroundings:
     view: View
     surfaces: Floats
     bodies: list[Thing]
+    masks: list[Mask]
     obstacles: Floats
     """Every point that is on neither a surface nor the robot."""
     flats: Floats
     """Points on the surfaces."""
 
     @classmethod
-    def seen(
-        cls, view: View, arm: Arm | None = None, joints: Floats | None = None
-    ) -> "Surroundings":
+    def seen(cls, view: View, arm: Arm, joints: Floats, opening: float) -> "Surroundings":
         others = view.depth > 0
-        if arm and joints is not None:
-            coarse = view.points[1::4, 1::4]
-            own = arm.holds(coarse.reshape(-1, 3).astype(float), joints, 1, _OWN_MARGIN, whole=True)
-            own = cv2.dilate(
-                (own.reshape(coarse.shape[:2]) & others[1::4, 1::4]).view(np.uint8), np.ones((3, 3))
-            )
-            others &= cv2.resize(own, others.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
+        coarse = view.points[::4, ::4]
+        own = arm.holds(
+            coarse.reshape(-1, 3).astype(float), joints, opening, _OWN_MARGIN, whole=True
+        )
+        arms = (own.reshape(coarse.shape[:2]) & others[::4, ::4]).view(np.uint8)
+        arms = cv2.dilate(arms, np.ones((3, 3)))
+        others &= cv2.resize(arms, others.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
         surfaces = find_surfaces(view, others)
         labels = joined(view, pieces(view, surfaces, others), surfaces)
         sizes = np.bincount(labels.ravel())[1:]
@@ -50,6 +49,7 @@ class Surroundings:
             view,
             surfaces,
             things,
+            masks,
             solid[thinned(solid, 1.5 * SPACING)],
             flats[thinned(flats, 0.015)],
         )
@@ -67,14 +67,15 @@ def live_view(observation: Observation, camera: str | None) -> View:
             continue
         if frame.depth.shape != frame.rgb.shape[:2] or (frame.intrinsics[:2] <= 0).any():
             raise Refused(
-                "A camera's depth must have the size of its picture, and its focal lengths must be above 0."
+                "A camera's depth must have the size of its picture, and its focal lengths must "
+                "be above 0."
             )
         scale = min(_LONGEST / max(frame.depth.shape), 1)
         rgb = cv2.resize(frame.rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         depth = cv2.resize(frame.depth, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        intrinsics = scale * (frame.intrinsics + [0, 0, 0.5, 0.5]) - [0, 0, 0.5, 0.5]
+        intrinsics = scale * frame.intrinsics + (scale - 1) * np.array([0, 0, 0.5, 0.5])
         return View(rgb, depth, intrinsics, placement(frame.pose))
     raise Refused(
-        f"rplusx needs a camera with depth, intrinsics and a pose, and {camera or 'every one here'} "
+        f"rplusx needs a camera with depth, intrinsics and a pose, and {camera or 'each here'} "
         "lacks some of them. In simulation, use --scene home."
     )

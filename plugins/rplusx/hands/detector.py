@@ -1,7 +1,11 @@
 """MediaPipe's two networks: one finds palms, and the other 21 joints in a crop around one."""
 
 import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -72,10 +76,24 @@ def _unit(vector: Floats) -> Floats:
     return vector / (math.hypot(*vector) or 1)
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """LiteRT announces its CPU delegate on stderr, and has no setting against that."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class _Network:
     def __init__(self, model: Model, side: int) -> None:
         self._side, self._net = side, Interpreter(model_content=weights(model), num_threads=1)
-        self._net.allocate_tensors()
+        with _quietly():
+            self._net.allocate_tensors()
         self._input = self._net.get_input_details()[0]["index"]
         outputs = sorted(self._net.get_output_details(), key=lambda each: each["name"])
         self._outputs = [each["index"] for each in outputs]

@@ -90,7 +90,8 @@ class Tracker:
         onward = square.centre + 0.7 * (square.centre - trail[0].square.centre)
         found = self._settle(moment.frame, replace(square, centre=onward))
         tries = (replace(square, side=0.8 * square.side), *(square.turned(a) for a in (-0.5, 0.5)))
-        for other in tries:
+        # With no depth there is no path to make, and a missed frame costs nothing.
+        for other in tries if moment.frame.depth is not None else ():
             if found.confidence > _FOUND:
                 break
             found = max(found, self._settle(moment.frame, other), key=lambda it: it.confidence)

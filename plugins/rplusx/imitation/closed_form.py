@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from motorium.core.fields import Floats
 from motorium.plugins.rplusx.clouds import level_fit
 from motorium.plugins.rplusx.imitation.examples import Example, Keypoints, Work
-from motorium.plugins.rplusx.paths import GripperPath
+from motorium.plugins.rplusx.paths import GripperPath, progress
 
 _LEVER = 0.03
 """Metres that count as much as a radian."""
@@ -34,7 +33,7 @@ class ClosedForm:
                 ends[index, 2] - ends[index, 0]
             )
             return Work(
-                path.through(path.points + start + np.outer(_progress(path.points), stretch)), 0
+                path.through(path.points + start + np.outer(progress(path.points), stretch)), 0
             )
         # The same change of grip, as it is after any turn of the thing.
         carried = (path.turns * path.turns[0].inv()).apply(start)
@@ -52,12 +51,6 @@ class Replay:
         return min(examples, key=distance).work
 
 
-def _progress(points: Floats) -> Floats:
-    """From 0 to 1 along the line between the ends."""
-    chord = points[-1] - points[0]
-    return ((points - points[0]) @ chord / max(chord @ chord, 1e-9)).clip(0, 1)
-
-
 def _moved(example: Example, live: Keypoints) -> Work:
     path, arrival = example.work.path, example.work.arrival
     leaving = path.placed(level_fit(example.keypoints.thing, live.thing))
@@ -65,7 +58,7 @@ def _moved(example: Example, live: Keypoints) -> Work:
         return Work(leaving, 0)
     arriving = path.placed(level_fit(example.keypoints.place, live.place))
     shares = np.ones(len(path.times))
-    shares[: arrival + 1] = _progress(path.points[: arrival + 1] * [1, 1, 0])
+    shares[: arrival + 1] = progress(path.points[: arrival + 1] * [1, 1, 0])
     shares[0] = 0
     start, end = leaving.points[0], arriving.points[arrival]
     points = arriving.points.copy()

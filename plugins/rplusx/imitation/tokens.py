@@ -19,8 +19,8 @@ CARRY, REST = 6, 10
 """Poses up to the end of a carry, and after it."""
 
 _RULES = (
-    "You continue patterns of numbers. Each question lists points in millimetres. Each answer lists "
-    "{rows} rows of 10 integers that follow from those points. Reply with the list alone."
+    "You continue patterns of numbers. Each question lists points in millimetres. Each answer "
+    "lists {rows} rows of 10 integers that follow from those points. Reply with the list alone."
 )
 _MISSHAPEN = 0.03
 """Metres by which a reply's three points may be off from the triangle."""
@@ -35,7 +35,7 @@ def _question(keypoints: Keypoints) -> Message:
 
 
 def _resampled(work: Work) -> GripperPath:
-    carry = np.linspace(0, work.arrival, CARRY, endpoint=False) if work.arrival else []
+    carry = np.linspace(0, work.arrival, CARRY if work.arrival else 0, endpoint=False)
     rows = np.append(carry, np.linspace(work.arrival, len(work.path.times) - 1, REST))
     return work.path[rows.round().astype(int)]
 

@@ -49,10 +49,18 @@ _HINTS: dict[Effect, tuple[str, ...]] = {
     ),
     "off": ("the {thing} should not be on the {holder}",),
     "rub": ("the {holder} is dirty and needs cleaning",),
-    "light": ("it is too dark",),
-    "darken": ("it is too bright",),
+    "light": ("it is too dark, dim and gloomy", "I cannot see"),
+    "darken": ("it is too bright", "the glare hurts my eyes", "I want to sleep"),
     "press": ("I want to use the {thing}",),
 }
+_ONE_WAY: dict[Effect, Effect] = {
+    "in": "out",
+    "on": "off",
+    "open": "close",
+    "light": "darken",
+    "pull": "push",
+}
+_OPPOSITES = _ONE_WAY | {other: one for one, other in _ONE_WAY.items()}
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,12 @@ class Caption:
         effect = self.effects[0]
         forms = _WORKS | _CARRIES if self.holder else _WORKS
         return self._filled(forms.get(effect, f"{effect} the {{thing}}"))
+
+    def opposite(self) -> "Caption | None":
+        reversed_ = tuple(_OPPOSITES.get(it, it) for it in self.effects)
+        return (
+            Caption(reversed_, self.thing, self.holder) if self.effects[0] in _OPPOSITES else None
+        )
 
     def hints(self) -> list[str]:
         whole = self.holder and not {"open", "close"} & set(self.effects)

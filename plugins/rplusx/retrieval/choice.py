@@ -1,4 +1,4 @@
-"""From a search to the clips that a robot is to copy, with a vision-language model's help if asked."""
+"""From a search to the clips that a robot is to copy. A vision-language model may choose."""
 
 import base64
 import re
@@ -72,8 +72,8 @@ class Retriever:
         if not (usable := [hit for hit in hits if not hit.clip.facts.shortfall]):
             facts = hits[0].clip.facts
             raise Refused(
-                f"{facts.video} shows that at {facts.start:.1f} s, but {facts.shortfall}. The robot "
-                "stays still. Record it with a depth camera, with thumb and index finger in view."
+                f"{facts.video} shows that at {facts.start:.1f} s, but {facts.shortfall}. The "
+                "robot stays still. Film it with depth, and with thumb and index finger in view."
             )
         groups = [
             [it for it in usable if _same_action(hit.clip, it.clip)][:MOST_EXAMPLES]
@@ -107,7 +107,7 @@ def _strip(clip: Clip, number: int) -> str:
     frames = [
         cv2.imdecode(np.frombuffer(it, np.uint8), cv2.IMREAD_COLOR) for it in clip.stills().files
     ]
-    strip = np.hstack(frames)  # type: ignore[arg-type]
+    strip = np.hstack(frames)
     cv2.rectangle(strip, (0, 0), (70, 48), (255, 255, 255), cv2.FILLED)
     cv2.putText(strip, str(number), (8, 38), cv2.FONT_HERSHEY_SIMPLEX, 1.3, (0, 0, 0), 3)
     return base64.b64encode(cv2.imencode(".jpg", strip)[1].tobytes()).decode()

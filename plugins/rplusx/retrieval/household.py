@@ -8,9 +8,13 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from motorium.core.data.episodes import Pixels
 from motorium.core.data.files import parse_yaml, read_text, replacing
 from motorium.core.language.encoder import Vectors, text_encoder
 from motorium.plugins.rplusx.vision import siglip
+
+NAMED = -2.5
+"""In SigLIP's logits, how far a fair name for a thing may fall short of the best."""
 
 _SOURCE = Path(__file__).with_suffix(".yaml")
 
@@ -54,6 +58,12 @@ class Household:
         """Of each picture to each thing, by its best name."""
         starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
         return np.maximum.reduceat(pictures @ self.looks.T, starts, axis=-1)
+
+    def may_be_called(self, pictures: Sequence[Pixels], name: str) -> bool:
+        """Whether a name suits some pictures of one thing nearly as well as any does."""
+        total = siglip.picture_tower()(pictures).sum(axis=0)
+        logits = siglip.SHARPNESS * self.likenesses(total / np.linalg.norm(total))
+        return bool(logits[self.owners[self.names.index(name)]] - logits.max() > NAMED)
 
     def thing_called(self, words: Sequence[str]) -> int | None:
         """By the longest name that the words end with."""

@@ -4,31 +4,32 @@ A clip with depth is matched by its things and its measured effect. One without 
 pictures alone, which cannot tell an action from its opposite.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
 
 from motorium.core.fields import Floats
-from motorium.core.language.encoder import Vectors, text_encoder
+from motorium.core.language.encoder import Vectors
 from motorium.plugins.rplusx.clip import Clip
 from motorium.plugins.rplusx.retrieval.captions import Caption
-from motorium.plugins.rplusx.retrieval.household import household, photo_of
+from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of
+from motorium.plugins.rplusx.retrieval.purposes import likeliest, sentence
 from motorium.plugins.rplusx.retrieval.wording import Reading, read
 from motorium.plugins.rplusx.vision.siglip import SHARPNESS, text_tower
 
 ROLES = ("thing", "source", "place")
 
-_STANDS_OUT, _NAMED = 3.2, -2.5
-"""In SigLIP's logits: of a command over most doings, and of a noun against a thing's best name."""
+_STANDS_OUT = 3.2
+"""In SigLIP's logits, by which a command must suit a clip better than most doings do."""
 _SAME = 0.9
 """Pictures this alike are of one kind of thing, and so help to name each other."""
-_RELATED, _RIVAL, _UNSURE = 0.25, 0.12, 0.008
-"""In the sentence encoder's cosines: of a request to a thing's use; by which another thing may suit
-it better; and within which two actions suit it equally."""
-_SHORTLIST = 6
+_MEANS, _RIVAL = 0.35, 0.1
+"""In the sentence encoder's cosines: of a noun to a thing's use, and below the best thing's."""
+_CHATTY = 8
+"""Words from which a command may hold some that were wrongly taken for nouns."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,6 @@ class Hit:
     score: float
     """From 0.5, which just matches, to 1."""
     caption: Caption | None
-
-
-@lru_cache(maxsize=4096)
-def _sentence(text: str) -> Vectors:
-    return text_encoder().sentence(text)
 
 
 def _unit(vectors: Vectors) -> Vectors:
@@ -88,7 +84,7 @@ class Index:
     def search(self, text: str, strict: bool = True) -> list[Hit]:
         """Best first. Unless `strict`, every clip is ranked, for a wiser model to choose from."""
         reading = read(text)
-        hits = []
+        hits: list[Hit] = []
         if self._deep:
             hits += map(Hit, self._deep, expit(self._by_parts(reading)).tolist(), self._captions)
         if self._flat:
@@ -120,13 +116,15 @@ class Index:
         margins = np.array([self._called(noun) for noun in reading.nouns])
         if reading.moves_first_noun:
             margins[0, :, 1:] = margins[1:, :, 0] = -np.inf
-        named = margins.max(axis=2)
+        named = margins.max(axis=2) - NAMED
         # Of the clips that do what is asked, one that involves nothing else is better.
-        unnamed = (self._present & (margins.max(axis=0) < _NAMED)).sum(axis=1)
-        score = np.minimum(
-            named.min(axis=0) - _NAMED, (named.mean(axis=0) - _NAMED) / (1 + unnamed)
-        )
-        return np.where(able, score, np.minimum(score, 0) - 3).clip(-20)
+        unnamed = (self._present & (margins.max(axis=0) < NAMED)).sum(axis=1)
+        score = np.minimum(named.min(axis=0), named.mean(axis=0) / (1 + unnamed))
+        score = np.where(able, score, np.minimum(score, 0) - 3).clip(-20)
+        known = np.array([household().thing_called(noun) is not None for noun in reading.nouns])
+        if score.max() > 0 or known.all() or len(reading.words) < _CHATTY:
+            return score
+        return self._by_purpose(reading, able & (named[known] > 0).all(axis=0))
 
     def _called(self, noun: tuple[str, ...]) -> Floats:
         """By clip and role, how far a noun falls short of the best name."""
@@ -134,39 +132,21 @@ class Index:
         if (known := home.thing_called(noun)) is not None:
             return self._names[..., known]
         seen = SHARPNESS * self._looks @ text_tower()([photo_of(phrase)])[0] - self._best
-        uses = home.uses @ _sentence(phrase)
-        meant = self._names[..., uses > max(uses.max() - _RIVAL, 1.4 * _RELATED)].max(
+        uses = home.uses @ sentence(phrase)
+        meant = self._names[..., uses > max(uses.max() - _RIVAL, _MEANS)].max(
             axis=2, initial=-np.inf
         )
         return np.where(self._present, np.maximum(seen.clip(max=0), meant - 0.5), -np.inf)
 
     def _by_purpose(self, reading: Reading, able: np.ndarray) -> Floats:
-        """For a request that names a need, or leaves its things to be understood."""
-        home, request = household(), _sentence(reading.text)
-        uses = home.uses @ request
-        if reading.verb:  # Such as `toast the bread`, and not `peel the banana`.
-            suits = home.uses @ _sentence(reading.verb) > 1.4 * _RELATED
-            tool = np.where(self._present[:, 2], 2, 0)
-            able = able & (self._names[np.arange(len(tool)), tool][:, suits] > _NAMED / 2).any(
-                axis=1
+        """For a request that names a need, or that is too roundabout to take apart."""
+        scores = np.full(len(able), -3.0)
+        if found := likeliest(reading, set(itertools.compress(self._captions, able))):
+            caption, fit = found
+            names = caption.thing, caption.holder or caption.thing
+            named = np.min(
+                [self._called(tuple(name.split())).max(axis=1) for name in names], axis=0
             )
-        serving = (uses + 0.04 * self._names).max(axis=2)
-        related = serving.max(axis=1) - max(_RELATED, uses.max() - _RIVAL)
-        able = able & (related > 0)
-        rough = {
-            self._captions[row]: related[row] for row in np.argsort(related).tolist() if able[row]
-        }
-        fits = {
-            caption: max(float(_sentence(hint) @ request) for hint in caption.hints())
-            + rough[caption]
-            for caption in sorted(rough, key=rough.__getitem__)[-_SHORTLIST:]
-        }
-        best = max(fits, key=fits.__getitem__, default=None)
-        scores = np.array([fits.get(it, -1.0) for it in self._captions])
-        same = (
-            np.array([bool(best) and it.effects[0] == best.effects[0] for it in self._captions])
-            & able
-        )
-        if not best or (scores[~same] > fits[best] - _UNSURE).any():
-            return related - 3
-        return np.where(same & (scores > fits[best] - _RIVAL), 2 * scores.clip(0.1), related - 3)
+            same = able & [it.effects[0] == caption.effects[0] for it in self._captions]
+            scores[same] = 2 * fit * (1 - named[same] / NAMED)
+        return scores.clip(-20)

@@ -8,218 +8,101 @@ from motorium.plugins.rplusx.effects import Effect
 
 MAX_LENGTH = 1000
 
-_PUT = "put|place|set|drop|throw|toss|chuck|stick|pop|lay|move|return|load|add|transfer|stack|stow|store|bring|carry|tidy|pack|slide|push|get|leave|rest"
-_TAKE = "take|get|remove|pull|lift|fetch|grab|pick|move|bring|fish|slide|clear|unload|retrieve|extract|draw"
-_SWITCH = "turn|switch|flick|power|put"
-_JOINS: tuple[Effect, ...] = ("in", "on", "close")
-_PARTS: tuple[Effect, ...] = ("out", "off", "open")
+JOINS: tuple[Effect, ...] = ("in", "on", "close")
+PARTS: tuple[Effect, ...] = ("out", "off", "open")
+
+_PUT = (
+    "put|place|set|drop|throw|toss|chuck|stick|pop|lay|move|return|load|add|transfer|stack|stow|"
+    "store|bring|carry|tidy|pack|slide|push|get|leave|rest|fit|serve|stash|slip|deposit"
+)
+_TAKE = (
+    "take|get|remove|pull|lift|fetch|grab|pick|move|bring|fish|slide|clear|unload|retrieve|"
+    "extract|draw|pluck|scoop|ease|tug|yank"
+)
+_SWITCH = "turn|switch|flick|flip|power|click"
 _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
-    (rf"(turn|switch|flick|power|shut)\b.*\b(off|out)\b|({_SWITCH})\b.*\blights? (off|out)$|stop\b|deactivate\b", ("darken",)),
-    (r"(turn|switch|flick|power)\b.*\bon\b|put on the \w+$|put the \w+ on$|(start|activate|light|fire up)\b", ("light", "press", "on")),
-    (r"(open|uncover|unlatch)\b|(pull|slide|push|swing|draw)\b.*\bopen\b", ("open",)),
-    (r"(close|shut|cover|seal)\b|(pull|slide|push|swing)\b.*\b(shut|closed)\b", ("close",)),
+    (rf"({_SWITCH}|shut)\b.*\b(off|out)\b|put\b.*\b(light|lamp)s? out$", ("darken",)),
+    (r"(stop|deactivate|dim|extinguish|put out the light|put out the lamp)\b", ("darken",)),
+    (rf"({_SWITCH})\b.*\bon\b|(start|activate|light|fire up|power up)\b", ("light", "press")),
+    (r"(put|get|pop) (on the \w+|the \w+ (back )?on)$", ("light", "press", "on")),
+    (r"(open|uncover|unlatch)\b|(pull|slide|push|swing|draw|get)\b.*\bopen(ed)?\b", ("open",)),
+    (r"(close|shut|cover|seal)\b|(pull|slide|push|swing|get)\b.*\b(shut|closed)\b", ("close",)),
     (r"(wipe|clean|scrub|rub|polish|dust|stir|sponge|mop|wash)\b", ("rub",)),
+    (r"give\b.*\b(wipe|scrub|clean)", ("rub",)),
     (r"(pour|tip)\b", ("pour",)),
     (r"(twist|screw|unscrew|rotate|turn)\b", ("twist",)),
-    (r"(press|push|pull|slide|hold)\b.*\bdown\b|lower\b", ("lower", "press")),
-    (rf"({_TAKE}|{_PUT})\b.*\b(out of|off|from)\b.*\b(in|into|on|onto|to) (?!the (table|counter|side))", _JOINS),
-    (rf"({_TAKE})\b.*\b(out|off|from)\b|(remove|unload|empty|extract)\b", _PARTS),
-    (rf"({_PUT})\b.*\b(on|onto|to) the (table|counter|side|worktop)\b", (*_PARTS, "move")),
-    (rf"({_PUT})\b.*\b(in|into|inside|on|onto|to|away|back|over|out)\b|(discard|dispose|bin|recycle|replace|fill)\b", _JOINS),
+    (r"(press|push|pull|slide|hold|pop)\b.*\bdown\b|lower\b", ("lower", "press")),
+    (rf"({_TAKE}|{_PUT})\b.*\b(on|onto|to) the (table|counter|side|worktop)\b", PARTS),
+    (rf"({_TAKE}|{_PUT})\b.*\b(out of|off|from)\b.*\b(in|into|on|onto|to) (the|a|my)\b", JOINS),
+    (rf"({_TAKE})\b.*\b(out|off|from|outside)\b|(remove|unload|empty|extract)\b", PARTS),
+    (rf"({_PUT}|take)\b.*\b(in|into|inside|on|onto|to|back|over)\b", JOINS),
+    (rf"({_PUT})\b.*\b(away|out)\b|(discard|dispose|bin|recycle|replace|fill|get rid)\b", JOINS),
     (r"(press|tap|hit|click|ring|poke|depress)\b", ("press",)),
     (r"(push|nudge|shove)\b", ("push", "press")),
     (r"(pull|tug)\b", ("pull",)),
-    (r"raise\b|(push|pull|slide)\b.*\bup\b", ("raise", "lift")),
+    (r"raise\b|(push|pull|slide)\b.*\bup\b", ("raise", "lift", "off")),
     (r"(take|grab|pick|fetch|get|bring|give|hand|pass|lift|hold)\b", ("lift", "out", "off")),
     (r"(move|carry|shift|slide)\b", ("move",)),
 ]  # fmt: skip
 """Tried in order, at the start of a clause. A clip must have one of the effects."""
 
+_SOON = r"( \w+){0,3} "
+_LEANINGS: list[tuple[str, tuple[Effect, ...]]] = [
+    (rf"\b(left|leave|leaving|is|s|still|wide|stay){_SOON}(open|ajar|uncovered)\b", ("close",)),
+    (r"\b(sticking|jutting|poking|hanging|pulled|lying|sitting|left) out\b", JOINS),
+    (rf"\b(want|need|like|have|be|get){_SOON}(closed|shut|covered|back)\b", JOINS),
+    (rf"\b(want|need|like|have|be|get){_SOON}(open|opened|uncovered|outside|out of)\b", PARTS),
+    (rf"\b(want|need|like|have|be|get){_SOON}off\b", (*PARTS, "darken")),
+    (r"\bwithout (its|the|a)\b|\b(is|s|still) (shut|closed|covered)\b", PARTS),
+    (r"\b(belongs?|goes|go|ends? up|should be|lives?) (back )?(in|into|on|onto)\b", JOINS),
+]  # fmt: skip
+"""The same, anywhere in a sentence that gives no plain command."""
+
 _POLITE = re.compile(
-    r"^((please|now|then|and|just|kindly|ok|okay|hey|robot|go|also|quickly|gently|carefully|let s|lets|"
-    r"(can|could|would|will) (you|we)( mind)?|i (want|need|d like|would like) you to|time to|help me( to)?)\b ?)*"
+    r"^((please|now|then|and|just|kindly|ok|okay|hey|robot|go ahead|go|also|quickly|gently|"
+    r"carefully|let s|lets|(can|could|would|will) (you|we)( mind)?|do you mind|time to|"
+    r"i (want|need|d like|would like) you to|help me( to)?)\b ?)*"
 )
 _BREAKS = re.compile(
-    r"[,.;:!?]|\s[-\u2013\u2014]+\s|\b(?:so(?: that)?|because|since|as|before|while|if|but|and then|then|and)\b"
+    r"[,.;:!?]|\s[-\u2013\u2014]+\s|\b(?:so|because|since|as|before|while|until|if|but|then|and)\b"
 )
-_DENIAL = re.compile(r"(do not|don t|dont|never|no need to|avoid|without|leave .* alone)\b")
+_DENIAL = re.compile(
+    r"(do not|don t|dont|never|no need to|avoid) (?!leave|let|forget)|leave .* alone\b"
+)
 _SMALL = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "my",
-        "your",
-        "our",
-        "his",
-        "her",
-        "their",
-        "its",
-        "this",
-        "that",
-        "these",
-        "those",
-        "some",
-        "any",
-        "it",
-        "them",
-        "me",
-        "us",
-        "you",
-        "i",
-        "we",
-        "one",
-        "thing",
-        "things",
-        "something",
-        "stuff",
-        "in",
-        "into",
-        "inside",
-        "on",
-        "onto",
-        "top",
-        "to",
-        "of",
-        "off",
-        "out",
-        "from",
-        "up",
-        "down",
-        "away",
-        "back",
-        "over",
-        "under",
-        "with",
-        "using",
-        "by",
-        "at",
-        "for",
-        "near",
-        "next",
-        "beside",
-        "open",
-        "shut",
-        "closed",
-        "again",
-        "please",
-        "now",
-        "there",
-        "here",
-        "s",
-        "all",
-        "way",
-        "fully",
-        "gently",
-        "carefully",
-        "quickly",
-        "aside",
-        "thanks",
-        "thank",
-        "is",
-        "are",
-        "be",
-        "little",
-        "bit",
-        "good",
-        "use",
-        "table",
-        "counter",
-        "worktop",
-        "desk",
-        "side",
-        "button",
-        "switch",
-        "lever",
-        "handle",
-        "knob",
-    ]
+    """a an the my your our his her their its this that these those some any it them me us you i we
+    one thing things something stuff in into inside on onto top to of off out from up down away back
+    over under with using by at for near next beside open shut closed again please now there here s
+    all way fully gently carefully quickly aside thanks thank is are be little bit good use rid
+    outside place position wipe scrub clean quick
+    table counter worktop desk side button switch lever handle knob""".split()  # noqa: SIM905
 )
 """Words that name no thing of their own. The last line is surfaces, and parts of other things."""
-_OPENERS = frozenset(
-    [
-        "i",
-        "im",
-        "it",
-        "its",
-        "the",
-        "a",
-        "an",
-        "this",
-        "that",
-        "these",
-        "those",
-        "there",
-        "we",
-        "you",
-        "my",
-        "our",
-        "your",
-        "he",
-        "she",
-        "they",
-        "someone",
-        "somebody",
-        "something",
-        "nothing",
-        "everything",
-        "what",
-        "where",
-        "why",
-        "how",
-        "when",
-        "is",
-        "are",
-        "was",
-        "were",
-        "does",
-        "do",
-        "did",
-        "has",
-        "have",
-        "can",
-        "could",
-        "would",
-        "will",
-        "should",
-        "shall",
-        "may",
-        "might",
-        "must",
-        "no",
-        "not",
-        "too",
-        "very",
-        "so",
-        "all",
-        "time",
-        "any",
-        "some",
-        "who",
-        "oh",
-        "ugh",
-    ]
+_OTHER_WORK = frozenset(
+    """peel cut chop slice dice grate mash mix whisk knead smash break crush crumple tear bend burn
+    eat drink taste bite cook fry boil bake roast heat microwave unplug plug fold unfold iron hang
+    rinse dry soak wring squeeze shake weigh count paint write read sew fix repair
+    assemble sharpen water feed charge call buy order sell hide wrap lock unlock sweep vacuum
+    knock spin roll spread butter""".split()  # noqa: SIM905
 )
-"""A clause that starts with one of these is no imperative."""
+"""Verbs for work that no measured effect shows."""
 
 
 @dataclass(frozen=True)
 class Reading:
     text: str
-    effects: tuple[tuple[Effect, ...], ...]
-    """For each thing that it says to do, the effects that would do. An indirect request has none."""
-    nouns: tuple[tuple[str, ...], ...]
-    """The phrases that name things, in the clauses that say what to do."""
-    verb: str | None
-    """Of an imperative that has no known effect."""
     words: tuple[str, ...]
+    effects: tuple[tuple[Effect, ...], ...]
+    """For each thing that it says to do, or leans toward, the effects that would do."""
+    nouns: tuple[tuple[str, ...], ...]
+    """The phrases that name things, in the clauses that plainly say what to do."""
 
     @property
     def moves_first_noun(self) -> bool:
         """It is of the form `put THIS in that`."""
         return (
             len(self.nouns) > 1
-            and self.effects in ((_JOINS,), (_PARTS,))
+            and self.effects in ((JOINS,), (PARTS,))
             and "with" not in self.words
         )
 
@@ -233,6 +116,8 @@ def _stem(clause: str) -> str:
 
 
 def _effects(clause: str) -> tuple[Effect, ...] | None:
+    if clause.partition(" ")[0] in _OTHER_WORK:
+        return ()
     return next((effects for pattern, effects in _SENSES if re.match(pattern, clause)), None)
 
 
@@ -244,21 +129,14 @@ def _nouns(clause: str) -> list[tuple[str, ...]]:
 def read(text: str) -> Reading:
     if len(text) > MAX_LENGTH:
         raise Refused(f"A command for rplusx may have {MAX_LENGTH} characters.")
-    parts = (" ".join(re.findall(r"\w+", part)) for part in _BREAKS.split(text.lower()))
+    parts = (" ".join(re.findall(r"[^\W_]+", part)) for part in _BREAKS.split(text.lower()))
     clauses = [_stem(plain) for part in parts if (plain := _POLITE.sub("", part))]
     if any(_DENIAL.match(clause) for clause in clauses):
         raise Refused("That says what not to do, so the robot stays still. Say what it should do.")
-    direct = [(clause, effects) for clause in clauses if (effects := _effects(clause))]
+    whole = " ".join(clauses)
+    direct = [(it, effects) for it in clauses if (effects := _effects(it)) is not None]
     nouns = tuple(noun for clause, _ in direct for noun in _nouns(clause))
-    # Picking a thing up, or using it, is only the start of whatever comes next.
-    effects = [it for _, it in direct[:-1] if "lift" not in it] + [it for _, it in direct[-1:]]
-    firsts = (clause.split() for clause in clauses[:1] if not direct)
-    verb = next(
-        (
-            it[0]
-            for it in firsts
-            if it[0] not in _OPENERS and it[1:2] and it[1] in _SMALL - {"s", "is", "are"}
-        ),
-        None,
-    )
-    return Reading(text, tuple(effects), nouns, verb, tuple(" ".join(clauses).split()))
+    # Picking a thing up is only the start of whatever comes next.
+    asked = [it for _, it in direct[:-1] if "lift" not in it] + [it for _, it in direct[-1:]]
+    leanings = [it for pattern, it in _LEANINGS if re.search(pattern, whole)][:1]
+    return Reading(text, tuple(whole.split()), tuple(asked or leanings), nouns)

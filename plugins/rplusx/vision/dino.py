@@ -23,7 +23,7 @@ MODEL = "facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056"
 PATCH = 14
 
 _LAYERS, _TRAINED_GRID, _LEAST_GRID = 12, 37, 16
-_MEAN, _SPREAD = np.float32([123.7, 116.3, 103.5]), np.float32([58.4, 57.1, 57.4])
+_MEAN, _SPREAD = np.array([[123.7, 116.3, 103.5], [58.4, 57.1, 57.4]], np.float32)
 
 
 def _block(weights: Weights, layer: str) -> Block:

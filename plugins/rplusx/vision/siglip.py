@@ -32,8 +32,8 @@ _AT_ONCE = 16
 
 
 def _feed_forward(weights: Weights, layer: str, before: str) -> FeedForward:
-    pairs = (weights.pair(f"{layer}.{name}") for name in (before, "mlp.fc1", "mlp.fc2"))
-    return FeedForward(*pairs, "tanh")  # type: ignore[call-arg]
+    first, up, down = (weights.pair(f"{layer}.{name}") for name in (before, "mlp.fc1", "mlp.fc2"))
+    return FeedForward(first, up, down, "tanh")
 
 
 def _blocks(weights: Weights) -> list[Block]:
