@@ -30,6 +30,11 @@ def videos():
     return Path(os.environ["MOTORIUM_TEST_DATA"], "videos")
 
 
+def suite_library():
+    options = load_policy("rplusx").study(lambda: PLAIN.recording(no_progress), no_progress)
+    return artifact_path("library", options["library"])
+
+
 def looped(path, minutes):
     """The published clips, as 1080p H.264 at 30 frames a second, over and over."""
     once = path.with_name("once.mp4")
@@ -86,10 +91,9 @@ def ingest(minutes=(6, 60)):
 
 def first_motion():
     """The suite's library, with its recording's clips copied until they make an hour."""
-    options = load_policy("rplusx").study(lambda: PLAIN.recording(no_progress), no_progress)
     seconds = open_recording(PLAIN.recording(no_progress)).seconds
     with tempfile.TemporaryDirectory() as name:
-        library = shutil.copytree(artifact_path("library", options["library"]), Path(name, "hour"))
+        library = shutil.copytree(suite_library(), Path(name, "hour"))
         (shelf,) = (library / "recordings").iterdir()
         for copy in range(int(3600 / seconds)):
             shutil.copytree(shelf, shelf.with_name(f"copy{copy}"))

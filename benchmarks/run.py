@@ -11,6 +11,8 @@ import codesign_model
 import codesign_search
 import control
 import footprint
+import rplusx_speed
+import rplusx_success
 import rt1_speed
 import rt1_success
 import rt1_training
@@ -41,6 +43,13 @@ BENCHMARKS = {
     "design-prediction": codesign_model.prediction,
     "design-guidance": codesign_model.guidance,
     "design-control": codesign_model.control,
+    "rplusx-success": rplusx_success.success_rates,
+    "rplusx-controls": rplusx_success.controls,
+    "rplusx-later": rplusx_success.later_skills,
+    "rplusx-retrieval": rplusx_success.retrieval,
+    "rplusx-ingest": rplusx_speed.ingest,
+    "rplusx-answer": rplusx_speed.first_motion,
+    "rplusx-drift": rplusx_speed.drift,
 }
 
 if __name__ == "__main__":
