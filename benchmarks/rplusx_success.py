@@ -48,8 +48,8 @@ def success_rates():
         yield (
             f"{suite} on {robot}",
             (
-                f"{report.successes} of {episodes}; {still} refused before moving; worst is {worst}, "
-                f"{report.tasks[worst].successes} of {report.tasks[worst].episodes}"
+                f"{report.successes} of {episodes}; {still} refused before moving; worst is "
+                f"{worst}, {report.tasks[worst].successes} of {report.tasks[worst].episodes}"
             ),
         )
 

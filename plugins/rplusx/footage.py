@@ -44,7 +44,7 @@ class Footage:
 
 
 def _static(moment: Moment) -> Mask:
-    return without_arms(moment.frame.rgb.shape, list(moment.hands.values()))
+    return without_arms(moment.frame.rgb.shape, list(moment.hands.values()), holding=True)
 
 
 def steadied(moments: Sequence[Moment], level: bool) -> Iterator[Footage]:

@@ -70,7 +70,7 @@ class Stabiliser:
         shares = [key.overlap(moved(guess, points[::8])) for key in self._keyframes]
         # The oldest that will do has the least error of its own.
         key = self._keyframes[int(np.argmax(np.minimum(shares, _ENOUGH_OVERLAP)))]
-        relative, agreed = _register(key, view, points, inverse(key.camera) @ guess)
+        relative, agreed = _register(key, view, static, points, inverse(key.camera) @ guess)
         if agreed < _LOST:
             return None
         camera = key.camera @ relative
@@ -86,7 +86,7 @@ class Stabiliser:
         return camera
 
 
-def _corners(key: _Keyframe, view: View, guess: Floats) -> tuple[Floats, Floats]:
+def _corners(key: _Keyframe, view: View, static: Mask, guess: Floats) -> tuple[Floats, Floats]:
     """Points of the keyframe, and the same points in the view."""
     if len(key.corners) < _FEWEST:
         return np.zeros((0, 3)), np.zeros((0, 3))
@@ -108,7 +108,7 @@ def _corners(key: _Keyframe, view: View, guess: Floats) -> tuple[Floats, Floats]
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
     )
     index, inside = view.nearest_pixels(2 * ends)
-    good = found.ravel().astype(bool) & inside & (view.depth[index] > 0)
+    good = found.ravel().astype(bool) & inside & static[index] & (view.depth[index] > 0)
     return key.landmarks[good], view.lift(2 * ends[good], view.depth[index][good])
 
 
@@ -130,9 +130,11 @@ def _consensus(theirs: Floats, ours: Floats, guess: Floats) -> Floats:
     return tries[best] if (errors[best] < 0.015).sum() >= _FEWEST else guess
 
 
-def _register(key: _Keyframe, view: View, points: Floats, guess: Floats) -> tuple[Floats, float]:
+def _register(
+    key: _Keyframe, view: View, static: Mask, points: Floats, guess: Floats
+) -> tuple[Floats, float]:
     """From the view's frame to the keyframe's, and the share of points that agree with it."""
-    theirs, ours = _corners(key, view, guess)
+    theirs, ours = _corners(key, view, static, guess)
     relative = _consensus(theirs, ours, guess)
     for tolerance in _TOLERANCES:
         placed = moved(relative, points)

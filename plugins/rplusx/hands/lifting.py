@@ -6,7 +6,7 @@ import numpy as np
 from motorium.core.data.episodes import Pixels
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.clouds import Mask, View
-from motorium.plugins.rplusx.hands.detector import BONES, MIDDLE_KNUCKLE, WRIST, Sighting
+from motorium.plugins.rplusx.hands.detector import BONES, INDEX_TIP, MIDDLE_KNUCKLE, WRIST, Sighting
 
 _RADII = np.array([18, 14, 13, 10, 8, *[11, 9, 8, 7] * 4]) / 1000
 """From the skin to each joint."""
@@ -73,14 +73,22 @@ def from_bones(points: Floats, joints: Floats) -> Floats:
     return np.linalg.norm(offsets - along[..., None] * bones, axis=2).min(axis=1)
 
 
-def without_arms(shape: tuple[int, ...], hands: list[Sighting]) -> Mask:
-    """False on each hand, on what it may hold, and along its forearm to the edge of the picture."""
+def without_arms(shape: tuple[int, ...], hands: list[Sighting], holding: bool = False) -> Mask:
+    """False on each hand and along its forearm and, with `holding`, on what it may be moving."""
     mask = np.ones(shape[:2], np.uint8)
     for hand in hands:
         square, flat = hand.square, hand.joints[:, :2].clip(-1e4, 1e4)
         outline = cv2.convexHull(flat.astype(np.int32))
         cv2.fillConvexPoly(mask, outline, 0)
         cv2.polylines(mask, [outline], True, 0, int(np.clip(square.side / 4, 1, 999)))
+        if holding:
+            cv2.circle(
+                mask,
+                flat[INDEX_TIP].astype(int).tolist(),
+                int(min(0.5 * square.side, 999)),
+                0,
+                cv2.FILLED,
+            )
         aside, back = 0.25 * square.side * square.up[::-1] * [1, -1], -max(shape) * square.up
         arm = flat[WRIST] + np.array([aside, -aside, back - 3 * aside, back + 3 * aside])
         cv2.fillConvexPoly(mask, arm.astype(np.int32), 0)
