@@ -109,11 +109,13 @@ def first_motion():
             )
             started = time.perf_counter()
             assignment = Assignment(robot.embodiment, command, robot.scene)
-            open_session("rplusx", policy, assignment).act(observation)
+            session = open_session("rplusx", policy, assignment)
+            while not np.ptp(session.act(observation).values, axis=0).any():
+                pass
             times.append(time.perf_counter() - started)
         count = len(list(library.rglob("*.safetensors")))
         yield f"loaded, {count} clips", f"median {np.median(times):.2f} s, most {max(times):.2f} s"
-        run = ["run", "rplusx", "open the drawer", "--scene", "home", "--seconds", "0.05"]
+        run = ["run", "rplusx", "open the drawer", "--scene", "home", "--seconds", "0.1"]
         search = ["rplusx", "search", "open the drawer", "--library", library]
         for label, arguments in (("run", [*run, f"library={library}"]), ("search", search)):
             started = time.perf_counter()

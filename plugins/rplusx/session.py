@@ -27,12 +27,10 @@ class RPlusXSession(Session):
         self._arm = Arm(assignment.embodiment)
 
     def instruct(self, instruction: str) -> None:
-        if self._driver and self._driver.holding:
-            raise Refused(
-                "The gripper is holding something. Give the next command once it has let go."
-            )
+        if self._driver and self._driver.touching:
+            raise Refused("The gripper is on something. Give the next command once it has let go.")
         self.thinking = Thinking(self._retriever.examples(instruction))
-        self._goal = instruction
+        self._goal, self._under_way = instruction, self._driver is not None
         self._driving: Driving | None = None
         self._refusal: Refused | None = None
 
@@ -45,6 +43,9 @@ class RPlusXSession(Session):
             except Refused as refusal:
                 self._refusal = refusal
                 raise
+        if self._under_way:  # The arm must stop before the view of it is of any use.
+            self._under_way = False
+            return Driver(self._arm, observation).pause()
         legs = self.think(observation)
         self._driver = Driver(self._arm, observation)
         self._driving = self._driver.drive(legs)

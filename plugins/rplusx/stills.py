@@ -18,7 +18,7 @@ from motorium.plugins.rplusx.surfaces import off_surfaces
 
 COUNT = 5
 
-_LONGEST, _POINTS = 400, 900
+_LONGEST, _POINTS = 400, 1500
 _FORK = np.array([[0, 1, 0], [0, 1, -0.05], [0, -1, -0.05], [0, -1, 0], [0, 0, -0.1]])
 
 
@@ -73,7 +73,7 @@ def deep_stills(footage: Footage, action: Action) -> Stills:
 
 def _standing(footage: Footage, view: View, index: int) -> Floats:
     static = without_arms(view.rgb.shape, list(footage.moments[index].hands.values()))
-    points, colours = view.sample(5, static)
+    points, colours = view.sample(4, static)
     cloud = np.hstack([points, colours / 255])[
         off_surfaces(points, footage.surfaces, view.camera[:3, 3])
     ]

@@ -17,8 +17,9 @@ _JOINT_SHARE = 0.7
 """Of a joint's top speed."""
 _EMPTY = 0.015
 """A gripper that shuts further than this holds nothing."""
-_CHUNK = 2.0
-"""Seconds of motion in one action."""
+_CHUNK, _SPARE, _THINKING = 2.0, 0.5, 5.0
+"""Seconds: of motion in one action; of holding still after it, in case the next is late; and of
+holding still while a plan is made."""
 
 
 class Driver:
@@ -26,12 +27,17 @@ class Driver:
         assert observation.joint_positions is not None
         self._arm, self._now, self.joints = arm, observation, observation.joint_positions
         self._period, self.leg = arm.body.control_period, ""
-        self.holding = False
+        self.touching = False
+
+    def pause(self) -> Action:
+        """Hold still, and be asked again at once."""
+        return self._action(self.joints[None], None, _THINKING)
 
     def drive(self, legs: list[Leg]) -> Driving:
-        shift = np.zeros(3)
+        # On the clock, rows whose time passed during the planning would be skipped.
+        self._now, shift = (yield self.pause()), np.zeros(3)
         for leg in legs:
-            self.leg, self.holding = leg.name, bool(leg.holding)
+            self.leg, self.touching = leg.name, leg.touches
             # Off the thing, the shift fades, so that the arm comes back to where it started.
             fading = np.ones(len(leg.poses)) if leg.touches else np.linspace(1, 0, len(leg.poses))
             leg = replace(leg, poses=leg.poses + np.outer(fading, np.append(shift, np.zeros(4))))
@@ -46,12 +52,13 @@ class Driver:
                 np.tile(self.joints, (round(leg.dwell / self._period), 1)), leg.opening
             )
             if leg.holding and (self._now.grippers or {}).get(self._arm.gripper, 1) < _EMPTY:
-                self.holding = False
+                self.touching = False
                 raise Refused("The gripper is empty, so the robot stopped. Give the command again.")
         self.leg = "done"
         while True:
-            self._now = yield self._action(
-                np.tile(self.joints, (round(1 / self._period), 1)), legs[-1].opening, True
+            still = np.tile(self.joints, (round(1 / self._period), 1))
+            self._now = yield self._action(still, legs[-1].opening).model_copy(
+                update={"done": True}
             )
 
     def _timed(self, leg: Leg) -> Floats:
@@ -100,14 +107,15 @@ class Driver:
             efforts = self._arm.joints.stiffness * (self.joints - positions)
         return self._arm.push(positions, efforts)
 
-    def _action(self, rows: Floats, opening: float, done: bool = False) -> Action:
+    def _action(self, rows: Floats, opening: float | None, spare: float = _SPARE) -> Action:
+        values = np.pad(rows, ((0, round(spare / self._period)), (0, 0)), "edge")
+        grippers = {} if opening is None else {self._arm.gripper: np.full(len(values), opening)}
         return Action(
             space="joint_position",
             names=self._arm.body.joint_names,
             observed_at=self._now.time,
             dt=self._period,
-            values=rows,
-            grippers={self._arm.gripper: np.full(len(rows), opening)},
+            values=values,
+            grippers=grippers or None,
             ask_after=len(rows) * self._period,
-            done=done,
         )

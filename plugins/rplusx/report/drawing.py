@@ -64,11 +64,11 @@ def _from_above(around: Floats) -> Flatten:
 
 def _scattered(cloud: Floats, flatten: Flatten) -> Pixels:
     """Rows of a point and a colour."""
-    picture, cloud = np.full((_SIDE, _SIDE, 3), 226, np.uint8), cloud[cloud[:, 2].argsort()]
+    picture, cloud = np.full((_SIDE, _SIDE, 3), 150, np.uint8), cloud[cloud[:, 2].argsort()]
     for pixel, colour in zip(
         flatten(cloud).astype(int).tolist(), (255 * cloud[:, 3:]).tolist(), strict=True
     ):
-        cv2.circle(picture, pixel, 1, colour, cv2.FILLED)
+        cv2.circle(picture, pixel, 2, colour, cv2.FILLED)
     return picture
 
 

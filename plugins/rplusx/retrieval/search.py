@@ -60,7 +60,8 @@ class Index:
         own = np.reshape(
             [[it.looks.get(role, blank) for role in ROLES] for it in deep], (-1, width)
         )
-        self._looks = _unit(_unit((own @ own.T > _SAME) @ own) + own).reshape(-1, len(ROLES), width)
+        alike = [(some @ own.T > _SAME) @ own for some in np.array_split(own, len(own) // 1000 + 1)]
+        self._looks = _unit(_unit(np.vstack(alike)) + own).reshape(-1, len(ROLES), width)
         self._present = own.any(axis=1).reshape(-1, len(ROLES))
         likenesses = SHARPNESS * home.likenesses(self._looks)
         self._best = likenesses.max(axis=2, initial=-np.inf)
