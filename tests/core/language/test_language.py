@@ -28,7 +28,10 @@ def test_only_motoriums_own_key_is_sent(chat_endpoint, monkeypatch):
     monkeypatch.setenv(KEY_VARIABLE, "ours")
     chat.reply(QUESTION)
     (path, without, body), (_, keyed, _) = chat_endpoint.requests
-    assert (path, body["messages"]) == ("/v1/chat/completions", [QUESTION[0].model_dump()])
+    assert (path, body["messages"]) == (
+        "/v1/chat/completions",
+        [QUESTION[0].model_dump(exclude={"jpegs"})],
+    )
     assert ("Authorization" in without, keyed["Authorization"]) == (False, "Bearer ours")
 
 
