@@ -26,7 +26,7 @@ from motorium.plugins.rplusx.things import portraits
 from motorium.plugins.rplusx.vision.siglip import picture_tower
 
 NO_DEPTH = "its recording has no depth, so its scale is unknown"
-NO_CONTACT = "the hand could not be followed onto a thing in it"
+NO_CONTACT = "no whole action could be followed in it, or its depth or intrinsics are wrong"
 
 _SHORTEST, _LONGEST = round(4 * RATE), round(9 * RATE)
 """Frames of a clip that is cut at a pause, for want of depth."""

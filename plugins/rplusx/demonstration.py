@@ -71,8 +71,10 @@ class Action:
 
 
 def read_action(footage: Footage, cut: Cut) -> Action | None:
-    """None if there is nothing to be seen where the hand stopped."""
+    """None if the footage lacks its start or end, or shows nothing where the hand stopped."""
     times, hand = footage.times, cut.track.joints
+    if cut.touching.start < 2 or cut.touching.stop > len(times) - 2:
+        return None
     kind = gripper.kind_of(hand[cut.touching])
     heights = hand[
         pauses(hand[:, INDEX_TIP], times, cut.touching)[0] : cut.touching.stop - 3, INDEX_TIP, 2

@@ -73,7 +73,7 @@ def _carried(action: Action) -> list[Effect]:
         left: dict[str, list[Effect]] = {"in": ["out"], "on": ["off"], "lid": ["off", "open"]}
         found += left[_relation(thing, after[emptied], before[action.source])]
     kept = action.place is None and path[action.last, 2] > path[action.first, 2] + 0.08
-    return [*found, "lift" if kept else "move"]
+    return [*found, "lift"] if kept else found or ["move"]
 
 
 def _worked(action: Action, start: Floats, shift: Floats) -> list[Effect]:

@@ -44,8 +44,10 @@ def ingest(
         for recording in opened:
             try:
                 with library.shelf(recording.fingerprint) as shelf:
+                    _start_again_if_corrected(shelf, recording, intrinsics)
                     before = len(shelf.clip_paths())
                     faults += _fill(shelf, recording, advance)
+                    library.drop_copies_of(shelf)
                     clips = list(map(Clip.read, shelf.clip_paths()))
             except InvalidInput as error:
                 faults.append(str(error))
@@ -58,15 +60,27 @@ def ingest(
                         clips=len(clips),
                         executable=executable,
                         new=len(clips) - before,
+                        shortfall=next(filter(None, (it.facts.shortfall for it in clips)), None),
                     )
                 )
     return Ingested(library=folder, recordings=added, faults=faults)
 
 
+def _start_again_if_corrected(
+    shelf: Shelf, recording: Recording, intrinsics: Sequence[float] | None
+) -> None:
+    given, progress = tuple(intrinsics) if intrinsics else None, shelf.progress()
+    if progress and not (given and progress.intrinsics and given != progress.intrinsics):
+        return
+    for path in shelf.clip_paths() if progress else ():
+        path.unlink()
+    shelf.note(Progress(video=recording.path.resolve().name, intrinsics=given))
+
+
 def _fill(shelf: Shelf, recording: Recording, advance: Callable[[], None]) -> list[str]:
     """Goes on from where any earlier ingest stopped, and gives what was wrong."""
-    name, faults = recording.path.resolve().name, list[str]()
-    progress = shelf.progress() or Progress(video=name)
+    progress, faults = shelf.progress(), list[str]()
+    assert progress
     counted = 0
 
     def reach(seconds: float) -> None:

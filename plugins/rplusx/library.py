@@ -29,6 +29,8 @@ class Progress(Record):
     until: float = 0.0
     """Seconds."""
     finished: bool = False
+    intrinsics: tuple[float, ...] | None = None
+    """Any that the user gave."""
 
 
 class Shelf:
@@ -50,6 +52,13 @@ class Shelf:
 
     def clip_paths(self) -> list[Path]:
         return sorted(self.folder.glob("[0-9]*.safetensors"))
+
+
+def _same(one: Clip, other: Clip) -> bool:
+    alike = (
+        one.looks[role] @ other.looks.get(role, 0 * one.looks[role]) > 0.99 for role in one.looks
+    )
+    return one.facts.video == other.facts.video and all(alike)
 
 
 class Library:
@@ -87,6 +96,16 @@ class Library:
             for scrap in folder.glob(".*.partial.*"):
                 scrap.unlink()
             yield Shelf(folder)
+
+    def drop_copies_of(self, whole: Shelf) -> None:
+        """A damaged recording has another fingerprint once it is mended."""
+        for folder in (self.folder / "recordings").iterdir():
+            progress = Shelf(folder).progress() if folder != whole.folder else None
+            for path in Shelf(folder).clip_paths() if progress and not progress.finished else ():
+                if (twin := whole.folder / path.name).exists() and _same(
+                    *map(Clip.read, (path, twin))
+                ):
+                    path.unlink()
 
     def clips(self) -> list[Clip]:
         """As they are now. Only new ones are read."""

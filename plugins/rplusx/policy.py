@@ -32,8 +32,8 @@ class RPlusX(Policy):
     """R+X: finds a command in unlabelled video of a person, and copies the hand at once."""
 
     needs = Needs(
-        observation=("cameras", "joint_positions", "grippers"),
-        optional=("joint_efforts", "base_pose"),
+        observation=("joint_positions", "grippers"),
+        optional=("cameras", "joint_efforts", "base_pose"),
         end_effectors=("tool",),
     )
     options = RPlusXOptions

@@ -17,13 +17,15 @@ class Added(Record):
     """In the library, from this recording."""
     executable: int
     new: int
+    shortfall: str | None = None
+    """Why the first that a robot cannot copy is so."""
 
     def __str__(self) -> str:
         if not self.new:
             return f"{self.video}: nothing new"
-        return (
-            f"{self.video}: {counted(self.clips, 'clip')}, {self.executable} that a robot can copy"
-        )
+        why = "" if self.executable else f" ({self.shortfall})"
+        clips = counted(self.clips, "clip")
+        return f"{self.video}: {clips}, {self.executable} that a robot can copy{why}"
 
 
 class Ingested(Record):

@@ -11,6 +11,7 @@ from motorium.plugins.rplusx.execution.planning import Planner
 from motorium.plugins.rplusx.execution.surroundings import Surroundings, live_view
 from motorium.plugins.rplusx.imitation import Imitator
 from motorium.plugins.rplusx.retrieval.choice import Retriever
+from motorium.plugins.rplusx.retrieval.wording import halts
 from motorium.plugins.rplusx.thinking import Thinking
 
 _SHUT, _OPEN = 0.03, 0.9
@@ -23,20 +24,36 @@ class RPlusXSession(Session):
         self._retriever, self._imitator = retriever, imitator
         self._camera, self._keep_out = assignment.options.camera, assignment.scene.keep_out
         self._driver: Driver | None = None
+        self._stop: Action | None = None
         self.instruct(assignment.goal)
         self._arm = Arm(assignment.embodiment)
 
     def instruct(self, instruction: str) -> None:
+        if self._driver and halts(instruction):
+            self._halted = True
+            return
         if self._driver and self._driver.touching:
-            raise Refused("The gripper is on something. Give the next command once it has let go.")
-        self.thinking = Thinking(self._retriever.examples(instruction))
-        self._goal, self._under_way = instruction, self._driver is not None
+            raise Refused(
+                "The gripper is on something, and takes no new command until it has let go. After "
+                "`stop`, open a new session."
+            )
+        try:
+            self.thinking = Thinking(self._retriever.examples(instruction))
+        except Refused as refusal:
+            if not self._driver:
+                raise
+            raise Refused(str(refusal).replace(" stays still", " keeps its last command")) from None
+        self._goal, self._under_way, self._halted = instruction, self._driver is not None, False
         self._driving: Driving | None = None
         self._refusal: Refused | None = None
 
     def act(self, observation: Observation) -> Action:
         if self._refusal:
             raise self._refusal
+        if self._halted:
+            self._stop = self._stop or Driver(self._arm, observation).pause()
+            return self._stop.model_copy(update={"observed_at": observation.time, "done": True})
+        self._stop = None
         if self._driving:
             try:
                 return self._driving.send(observation)
@@ -63,9 +80,7 @@ class RPlusXSession(Session):
         caption, shown = so_far.hits[0].caption, [hit.clip.demonstration() for hit in so_far.hits]
         assert caption
         so_far.here = Surroundings.seen(live_view(observation, self._camera), arm, joints, opening)
-        so_far.match = match(
-            shown, so_far.here, arm.shoulder, (caption.thing, caption.holder or "")
-        )
+        so_far.match = match(shown, so_far.here, arm.shoulder, caption)
         so_far.work = self._imitator.imitate(so_far.match.examples, so_far.match.live)
         so_far.legs = Planner(arm, so_far.here, so_far.match, joints, self._keep_out).plan(
             shown[0].kind, so_far.work

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motorium.core import Embodiment, Incompatible, Robot, RobotSetup
+from motorium.core.language.encoder import text_encoder
 from motorium.hardware.sim.home.layout import CLUTTER, Layout, NoRoom
 from motorium.hardware.sim.home.room import Decor, camera_at, furnish
 from motorium.hardware.sim.home.skills import SKILLS, Skill
@@ -33,8 +34,9 @@ def home_robot(robot: Robot) -> SimRobot:
     body = robot.embodiment
     if not (isinstance(robot, SimRobot) and body.base == "fixed" and body.grippers):
         raise Incompatible(
-            "The home needs a simulated fixed arm with a gripper, such as sim/arm or sim/arm6, and "
-            f"{body.name} is not one."
+            f"The home needs a simulated fixed arm, such as sim/arm, and {body.name} is not one."
+            if body.grippers
+            else f"The home needs a gripper, and {body.name} has no position servo named `gripper`."
         )
     return robot
 
@@ -78,8 +80,9 @@ def likeliest_skill(instruction: str) -> Skill:
     def words(text: str) -> set[str]:
         return set(re.findall(r"[a-z]{2,}", text.lower())) - {"the"}
 
-    def shared(skill: Skill) -> float:
+    def suits(skill: Skill) -> float:
         said, own = words(instruction), words(skill.command)
-        return len(said & set(skill.things)) + len(said & own) / len(own)
+        meaning = text_encoder().sentence(instruction) @ text_encoder().sentence(skill.command)
+        return len(said & set(skill.things)) + len(said & own) / len(own) + 3 * float(meaning)
 
-    return max(SKILLS.values(), key=shared)
+    return max(SKILLS.values(), key=suits)

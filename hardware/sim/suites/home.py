@@ -20,8 +20,8 @@ from motorium.hardware.sim.suites.goals import GoalEpisode
 
 SECONDS = 30.0
 
-_EDITION = 1
-"""Of the recording. It goes up when the film would come out differently."""
+_SEED, _EDITION = 2027, 1
+"""Of the recording. The edition goes up when the film would come out differently."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class HomeSuite:
         with FileLock(cache / f"{folder.name}.lock"):
             if not folder.is_dir():
                 shutil.rmtree(scratch := folder.with_name(f".{folder.name}"), ignore_errors=True)
-                film(scratch, list(SKILLS.values()), view=self.view, bar=bar)
+                film(scratch, list(SKILLS.values()), view=self.view, seed=_SEED, bar=bar)
                 scratch.rename(folder)
         return folder
 

@@ -13,7 +13,9 @@ from motorium.plugins.rplusx.demonstration import Demonstration
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.imitation import Example, Keypoints, Work
 from motorium.plugins.rplusx.keypoints import Fit, Found, Sought
+from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.household import household
+from motorium.plugins.rplusx.surfaces import support
 from motorium.plugins.rplusx.things import Thing, portraits
 
 _POSSIBLE, _CERTAIN = 0.45, 0.68
@@ -40,9 +42,9 @@ class Match:
 
 
 def match(
-    shown: Sequence[Demonstration], here: Surroundings, shoulder: Floats, names: tuple[str, str]
+    shown: Sequence[Demonstration], here: Surroundings, shoulder: Floats, caption: Caption
 ) -> Match:
-    """`names` are the household's for the thing and its place."""
+    names = caption.thing, caption.holder or caption.thing
     carries = shown[0].carries
     bearings = [bearing(it.work.turns[0].apply([0, 0, 1])) for it in shown]
 
@@ -50,7 +52,7 @@ def match(
         return [bearing(body.centre - shoulder) - it for it in bearings]
 
     wanted = [Sought(it.thing, None if carries else it.work.points[0]) for it in shown]
-    found = _sure(keypoints.find(wanted, here.bodies, handy), wanted, here, names[0])
+    found = _sure(keypoints.find(wanted, here.bodies, handy), wanted, here, names)
     each = list(zip(shown, found.fits, handy(found.body), strict=True))
     yaws = [yaw if carries and it.thing.is_round else fit.yaw for it, fit, yaw in each]
     starts = [
@@ -63,9 +65,18 @@ def match(
         own = own[
             distances(own, moved(found.fits[best].placement, shown[best].thing.points)) < _OWN
         ]
+    if (
+        carries
+        and {"out", "off"} & {*caption.effects}
+        and _is_loose(shown[best], starts[best], found.body, here)
+    ):
+        raise Refused(f"The {names[0]} is not in or on the {names[1]}, so the robot stays still.")
     if places := [Sought(it.place) for it in shown if it.place]:
         there = _sure(
-            keypoints.find(places, here.bodies, lambda _: yaws, found.body), places, here, names[1]
+            keypoints.find(places, here.bodies, lambda _: yaws, found.body),
+            places,
+            here,
+            names[::-1],
         )
         ends = list(map(_arriving, shown, there.fits, yaws))
         marks, place = there.keypoints(), there.body.points
@@ -83,6 +94,14 @@ def match(
     return Match(examples, used, live, own, place, float(likeness.max()))
 
 
+def _is_loose(shown: Demonstration, start: Floats, body: Thing, here: Surroundings) -> bool:
+    """Whether a thing that the clips take from a holder lies alone on the table."""
+    bottom = moved(start, shown.thing.points)[:, 2].min()
+    table = support(here.surfaces, body.centre)
+    low = table is not None and bottom - table < max(shown.thing.points[:, 2].min() / 2, _OWN)
+    return low and body.radius < 1.3 * shown.thing.radius
+
+
 def _arriving(shown: Demonstration, fit: Fit, yaw: float) -> Floats:
     """A thing is not turned on the way if it, or where it is set down, is round."""
     stays = np.ptp(shown.path.points[shown.arrival : shown.last + 1], axis=0).max() < _OWN
@@ -95,7 +114,9 @@ def _example(shown: Demonstration, live: Keypoints, start: Floats, end: Floats) 
     return Example(Keypoints(*own), Work(shown.work, shown.arrival - shown.first))
 
 
-def _sure(found: Found | None, sought: Sequence[Sought], here: Surroundings, name: str) -> Found:
+def _sure(
+    found: Found | None, sought: Sequence[Sought], here: Surroundings, names: tuple[str, ...]
+) -> Found:
     """A middling fit may be a new bowl or only a plate, so it must also look like its name."""
     if found and found.likeness > _CERTAIN:
         return found
@@ -107,11 +128,11 @@ def _sure(found: Found | None, sought: Sequence[Sought], here: Surroundings, nam
         near = distances(here.view.points[mask], moved(fit.placement, wanted.thing.points)) < _OWN
         if near.mean() < 0.7 and near.any():
             mask[mask] = near
-        if household().may_be_called(portraits(here.view, mask), name):
+        if household().may_be_called(portraits(here.view, mask), *names):
             return found
     raise Refused(
-        f"The keypoints of the {name} are not in the camera's view, so the robot stays still. "
-        "Put it where the camera sees it."
+        f"The keypoints of the {names[0]} are not in the camera's view, so the robot stays still. "
+        "Put it where the camera sees it, as it is when the clips begin."
     )
 
 

@@ -70,6 +70,8 @@ def live_view(observation: Observation, camera: str | None) -> View:
                 "A camera's depth must have the size of its picture, and its focal lengths must "
                 "be above 0."
             )
+        if not frame.depth.any():
+            raise Refused("The camera's depth has no readings, so the robot stays still.")
         scale = min(_LONGEST / max(frame.depth.shape), 1)
         rgb = cv2.resize(frame.rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         depth = cv2.resize(frame.depth, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
@@ -77,5 +79,5 @@ def live_view(observation: Observation, camera: str | None) -> View:
         return View(rgb, depth, intrinsics, placement(frame.pose))
     raise Refused(
         f"rplusx needs a camera with depth, intrinsics and a pose, and {camera or 'each here'} "
-        "lacks some of them. In simulation, use --scene home."
+        "lacks some of them. Send all three or, with a simulated robot, use --scene home."
     )

@@ -14,6 +14,7 @@ from motorium.core.language.chat import Chat, Message
 from motorium.plugins.rplusx.clip import Clip
 from motorium.plugins.rplusx.library import Library
 from motorium.plugins.rplusx.retrieval.search import Hit, Index
+from motorium.plugins.rplusx.retrieval.wording import read
 
 MOST_EXAMPLES = 6
 
@@ -65,7 +66,12 @@ class Retriever:
 
     def examples(self, text: str) -> list[Hit]:
         """Clips of one and the same action, best first."""
-        if not (hits := self.search(text)):
+        hits = self.search(text)
+        if len(read(text).effects) > 1 and all(hit.clip.facts.shortfall for hit in hits):
+            raise Refused(
+                "That is several actions, so the robot stays still. Ask for one at a time."
+            )
+        if not hits:
             raise Refused(
                 f"No clip in the library shows that, so the robot stays still. {self.offer()}"
             )

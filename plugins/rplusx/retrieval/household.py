@@ -59,11 +59,13 @@ class Household:
         starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
         return np.maximum.reduceat(pictures @ self.looks.T, starts, axis=-1)
 
-    def may_be_called(self, pictures: Sequence[Pixels], name: str) -> bool:
-        """Whether a name suits some pictures of one thing nearly as well as any does."""
+    def may_be_called(self, pictures: Sequence[Pixels], name: str, rather_than: str) -> bool:
+        """Whether a name suits some pictures of one thing nearly as well as any does, and
+        better than a rival."""
         total = siglip.picture_tower()(pictures).sum(axis=0)
         logits = siglip.SHARPNESS * self.likenesses(total / np.linalg.norm(total))
-        return bool(logits[self.owners[self.names.index(name)]] - logits.max() > NAMED)
+        own, rival = (logits[self.owners[self.names.index(it)]] for it in (name, rather_than))
+        return bool(own - logits.max() > 0.7 * NAMED and own >= rival)
 
     def thing_called(self, words: Sequence[str]) -> int | None:
         """By the longest name that the words end with."""

@@ -13,6 +13,8 @@ _RELATED, _RIVAL, _REVERSED = 0.23, 0.2, 0.05
 the request better; and by which the action's opposite may."""
 _UNSURE = 0.006
 """Within this, the request does not say which of two opposite actions it wants."""
+_CURT = 0.25
+"""More fit that is asked of one word, and a share of it of a few, since they say little."""
 _SHORTLIST = 8
 
 
@@ -44,6 +46,7 @@ def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption,
     fits = {it: fit(it) for it in sorted(captions, key=rough)[-_SHORTLIST:]}
     if not (best := max(fits, key=fits.__getitem__, default=None)):
         return None
+    least = _RELATED + _CURT / max(len(reading.words), 1) ** 1.5
     opposite = None if reading.effects else best.opposite()
     undone = opposite and fit(opposite) > fits[best] + (-_UNSURE if opposite in fits else _REVERSED)
-    return None if undone or fits[best] < max(_RELATED, uses.max() - _RIVAL) else (best, fits[best])
+    return None if undone or fits[best] < max(least, uses.max() - _RIVAL) else (best, fits[best])

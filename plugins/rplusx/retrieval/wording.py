@@ -21,9 +21,11 @@ _TAKE = (
 )
 _SWITCH = "turn|switch|flick|flip|power|click"
 _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
+    (rf"({_PUT})\b.*\b(next to|beside|besides|under|underneath|behind|near|in front of)\b", ()),
+    (r"(kill|cut|douse) the (light|lamp)", ("darken",)),
     (rf"({_SWITCH}|shut)\b.*\b(off|out)\b|put\b.*\b(light|lamp)s? out$", ("darken",)),
     (r"(stop|deactivate|dim|extinguish|put out the light|put out the lamp)\b", ("darken",)),
-    (rf"({_SWITCH})\b.*\bon\b|(start|activate|light|fire up|power up)\b", ("light", "press")),
+    (rf"({_SWITCH})\b.*\bon\b|(start|activate|light(?! off| out)|fire up|power up)\b", ("light", "press")),
     (r"(put|get|pop) (on the \w+|the \w+ (back )?on)$", ("light", "press", "on")),
     (r"(open|uncover|unlatch)\b|(pull|slide|push|swing|draw|get)\b.*\bopen(ed)?\b", ("open",)),
     (r"(close|shut|cover|seal)\b|(pull|slide|push|swing|get)\b.*\b(shut|closed)\b", ("close",)),
@@ -34,20 +36,24 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
     (r"(press|push|pull|slide|hold|pop)\b.*\bdown\b|lower\b", ("lower", "press")),
     (rf"({_TAKE}|{_PUT})\b.*\b(on|onto|to) the (table|counter|side|worktop)\b", PARTS),
     (rf"({_TAKE}|{_PUT})\b.*\b(out of|off|from)\b.*\b(in|into|on|onto|to) (the|a|my)\b", JOINS),
-    (rf"({_TAKE})\b.*\b(out|off|from|outside)\b|(remove|unload|empty|extract)\b", PARTS),
+    (rf"({_TAKE})\b.*\b(out|off|from|outside)\b|(remove|unload|empty|extract|clear)\b", PARTS),
     (rf"({_PUT}|take)\b.*\b(in|into|inside|on|onto|to|back|over)\b", JOINS),
     (rf"({_PUT})\b.*\b(away|out)\b|(discard|dispose|bin|recycle|replace|fill|get rid)\b", JOINS),
     (r"(press|tap|hit|click|ring|poke|depress)\b", ("press",)),
     (r"(push|nudge|shove)\b", ("push", "press")),
     (r"(pull|tug)\b", ("pull",)),
-    (r"raise\b|(push|pull|slide)\b.*\bup\b", ("raise", "lift", "off")),
+    (r"raise\b|(push|pull|slide|pop)\b.*\bup\b", ("raise", "lift", "off")),
     (r"(take|grab|pick|fetch|get|bring|give|hand|pass|lift|hold)\b", ("lift", "out", "off")),
-    (r"(move|carry|shift|slide)\b", ("move",)),
+    (r"(move|carry|shift|slide)\b", ("move", "out", "off")),
+    (r"(drop|release|let go|undo)\b", ()),
 ]  # fmt: skip
 """Tried in order, at the start of a clause. A clip must have one of the effects."""
 
 _SOON = r"( \w+){0,3} "
 _LEANINGS: list[tuple[str, tuple[Effect, ...]]] = [
+    (rf"\b(not|n t|dont) (want|be|like){_SOON}(open|uncovered)\b", ("close",)),
+    (r"\b(do not|don t|dont|no longer) (want|need)\b(?! to\b)|^no\b", ("darken", "in")),
+    (r"^(\w+ ){1,2}(off|out)$", ("darken", "off", "out")),
     (rf"\b(left|leave|leaving|is|s|still|wide|stay){_SOON}(open|ajar|uncovered)\b", ("close",)),
     (r"\b(sticking|jutting|poking|hanging|pulled|lying|sitting|left) out\b", JOINS),
     (rf"\b(want|need|like|have|be|get){_SOON}(closed|shut|covered|back)\b", JOINS),
@@ -69,6 +75,17 @@ _BREAKS = re.compile(
 _DENIAL = re.compile(
     r"(do not|don t|dont|never|no need to|avoid) (?!leave|let|forget)|leave .* alone\b"
 )
+_HALT = re.compile(
+    r"\W*((please|no|robot)\W+)*(stop|halt|freeze|wait|pause|cancel|abort|help|no|back off|"
+    r"hold (on|still|it)|never ?mind|hands off( \w+)*)(\W+(it|that|now|please|moving|stop|there))*\W*"
+)
+_NO_REQUEST = re.compile(
+    r"^(leave|keep) (the|it|my|that)( \w+){0,2} (open|shut|closed|on|off)$|"
+    r"^(is|are) (the|my|it)\b|^what (can|do|are) you\b|\b(burning|on fire|smoking)\b|"
+    r"\b(hand|finger|cat|dog|baby|child)s? (is|are) (in|on)\b"
+)
+"""Things to be left as they are, questions, and alarms."""
+_DISCARDS = re.compile(r"\b(throw|toss|chuck)\b.*\b(away|out)\b|\b(discard|dispose|get rid)\b")
 _SMALL = frozenset(
     """a an the my your our his her their its this that these those some any it them me us you i we
     one thing things something stuff in into inside on onto top to of off out from up down away back
@@ -99,7 +116,9 @@ class Reading:
 
     @property
     def moves_first_noun(self) -> bool:
-        """It is of the form `put THIS in that`."""
+        """It is of the form `put THIS in that`, or `lift THIS`."""
+        if len(self.nouns) == len(self.effects) == 1:
+            return bool({"lift", "move"} & {*self.effects[0]})
         return (
             len(self.nouns) > 1
             and self.effects in ((JOINS,), (PARTS,))
@@ -126,16 +145,31 @@ def _nouns(clause: str) -> list[tuple[str, ...]]:
     return [tuple(run.split()) for run in marked.split("|") if run.strip()]
 
 
+def halts(text: str) -> bool:
+    """Whether it only tells the robot to stop."""
+    return bool(_HALT.fullmatch(text[:MAX_LENGTH].lower()))
+
+
 def read(text: str) -> Reading:
     if len(text) > MAX_LENGTH:
         raise Refused(f"A command for rplusx may have {MAX_LENGTH} characters.")
+    if halts(text):
+        raise Refused("That says to stop, so the robot stays still.")
     parts = (" ".join(re.findall(r"[^\W_]+", part)) for part in _BREAKS.split(text.lower()))
     clauses = [_stem(plain) for part in parts if (plain := _POLITE.sub("", part))]
     if any(_DENIAL.match(clause) for clause in clauses):
         raise Refused("That says what not to do, so the robot stays still. Say what it should do.")
     whole = " ".join(clauses)
+    if _NO_REQUEST.search(whole):
+        raise Refused("That asks for no action, so the robot stays still. Say what it should do.")
+    if re.search(
+        r"\b(the|a|an|my) \w+ and (the|a|an|my) \w+ (in|into|on|onto|out|off)\b", text.lower()
+    ):
+        raise Refused("That is about two things, so the robot stays still. Ask for one at a time.")
     direct = [(it, effects) for it in clauses if (effects := _effects(it)) is not None]
     nouns = tuple(noun for clause, _ in direct for noun in _nouns(clause))
+    if len(nouns) == 1 and _DISCARDS.search(whole):
+        nouns += (("bin",),)
     # Picking a thing up is only the start of whatever comes next.
     asked = [it for _, it in direct[:-1] if "lift" not in it] + [it for _, it in direct[-1:]]
     leanings = [it for pattern, it in _LEANINGS if re.search(pattern, whole)][:1]

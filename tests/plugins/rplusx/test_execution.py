@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from motorium.core import Refused
 from motorium.core.configuration import load_policy
+from motorium.core.control.loop import ControlLoop
 from motorium.core.geometry import flat_pose
 from motorium.core.physics.world import object_name
 from motorium.core.scene import Solid
@@ -73,7 +74,10 @@ def test_it_refuses_before_moving(begin):
     for update, cause in (
         ({"cameras": {"room": further}}, "out of its reach"),
         ({"cameras": {"head": seen.cameras["head"]}}, "camera with depth"),
-        ({"cameras": {"room": camera.model_copy(update={"depth": 0 * camera.depth})}}, "keypoints"),
+        (
+            {"cameras": {"room": camera.model_copy(update={"depth": 0 * camera.depth})}},
+            "no readings",
+        ),
         ({"grippers": {"gripper": 0.5}}, "may be holding"),
     ):
         with pytest.raises(Refused, match=cause):
@@ -83,6 +87,22 @@ def test_it_refuses_before_moving(begin):
     arm, _, session = begin("lamp_on", keep_out={"hob": over_the_table})
     with pytest.raises(Refused, match="keep-out volume hob"):
         session.act(arm.observe())
+
+
+def test_a_thing_that_is_out_already_is_left_alone(begin):
+    arm, _, session = begin("apple_in_bowl", "take the apple out of the bowl")
+    with pytest.raises(Refused, match="not in or on the bowl"):
+        session.act(arm.observe())
+
+
+def test_stop_holds_the_arm_where_it_is(begin, rplusx):
+    arm, _, session = begin("lamp_on")
+    with ControlLoop(arm, session, rplusx.needs) as loop:
+        start, *_, moving = (loop.step().observation for _ in range(25))
+        loop.instruct("Stop!")
+        *_, last = (loop.step() for _ in range(40))
+    assert np.abs(moving.joint_positions - start.joint_positions).max() > 0.3 and last.action.done
+    assert last.observation.joint_positions == pytest.approx(moving.joint_positions, abs=0.06)
 
 
 def test_it_stops_if_the_thing_is_taken_away(begin, finish):

@@ -83,6 +83,21 @@ def test_an_interrupted_ingest_keeps_its_clips_and_goes_on(filmed, tmp_path):
     assert first.start < middles[0] < first.end <= second.start < middles[1] < second.end
 
 
+def test_half_an_action_teaches_nothing_and_a_mended_recording_replaces_its_copy(filmed, tmp_path):
+    shown, folder = filmed[1]["cloth_in_basket"], tmp_path / "library"
+    halves = (
+        excerpt(filmed, tmp_path / "a", shown.start, shown.start + 1.7),
+        excerpt(filmed, tmp_path / "b", shown.start + 2.3, shown.end + 0.5),
+    )
+    assert not any(it.executable for it in ingest(halves, tmp_path / "halves").recordings)
+    whole = excerpt(filmed, tmp_path / "whole", shown.start - 0.5, shown.end + 0.9)
+    last = max((whole / "rgb").iterdir())
+    last.rename(spare := tmp_path / "spare.jpg")
+    assert ingest([whole], folder).faults
+    spare.rename(last)
+    assert not ingest([whole], folder).faults and len(Library(folder).clips()) == 1
+
+
 def test_faults_are_named_and_the_rest_is_ingested_for_search_alone(filmed, tmp_path):
     shown = filmed[1]["cloth_in_basket"]
     frames = open_recording(filmed[0]).frames(10, shown.start)

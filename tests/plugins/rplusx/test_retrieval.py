@@ -40,6 +40,13 @@ def task_of(filmed, found):
         ("peel the apple", None),
         ("open the drawer and turn on the lamp", None),
         ("what time is it?", None),
+        ("lights off", None),
+        ("I don't need light", None),
+        ("juggle", None),
+        ("lift the bowl", None),
+        ("put the cloth next to the basket", None),
+        ("throw the cloth away", None),
+        ("I don't want the drawer open", "close_drawer"),
     ],
 )
 def test_a_command_finds_its_clip_and_never_its_opposite(filmed, library, text, task):
@@ -47,9 +54,20 @@ def test_a_command_finds_its_clip_and_never_its_opposite(filmed, library, text, 
     assert [task_of(filmed, it) for it in found if it["executable"]] == [task] * bool(task)
 
 
-def test_a_denial_is_refused():
-    with pytest.raises(Refused, match="what not to do"):
-        read("Please don\u2019t open the drawer")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please don\u2019t open it",
+        "leave the drawer open",
+        "Stop!",
+        "hands off the lid",
+        "is the lamp on?",
+        "my hand is in the drawer",
+    ],
+)
+def test_what_asks_for_no_action_is_refused(text):
+    with pytest.raises(Refused, match="stays still"):
+        read(text)
 
 
 @given(
