@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.changes import Sight, sights
-from motorium.plugins.rplusx.clouds import Mask, View, distances, footprint
+from motorium.plugins.rplusx.clouds import Indices, Mask, View, distances, footprint
 from motorium.plugins.rplusx.cutting import Cut, pauses
 from motorium.plugins.rplusx.footage import Footage
 from motorium.plugins.rplusx.hands import gripper
@@ -19,7 +19,8 @@ from motorium.plugins.rplusx.things import Thing, describe
 
 _LIFTED = 0.03
 """Metres over the line between its ends that make a path a carry."""
-_TOUCH, _BESIDE = 0.012, 0.04
+_TOUCH, _BESIDE, _DWELLING = 0.012, 0.04, 0.06
+"""Metres: to a thing that is touched; to one that is near; and strayed in all during a pause."""
 
 
 @dataclass(frozen=True)
@@ -75,39 +76,22 @@ def read_action(footage: Footage, cut: Cut) -> Action | None:
     times, hand = footage.times, cut.track.joints
     if cut.touching.start < 2 or cut.touching.stop > len(times) - 2:
         return None
-    kind = gripper.kind_of(hand[cut.touching])
-    heights = hand[
-        pauses(hand[:, INDEX_TIP], times, cut.touching)[0] : cut.touching.stop - 3, INDEX_TIP, 2
-    ]
-    if (
-        len(heights)
-        and heights.max() > max(heights[0], heights[heights.argmax() :].min()) + 2 * _LIFTED
-    ):
-        kind = "grasp"  # Whatever shape it seems to have, the hand lifts a thing and sets it down.
+    kind = _kind(hand, times, cut.touching)
     points = gripper.working_point(hand, kind)
     still = pauses(points, times, cut.touching)
     before, after = sights(footage, cut, points[still[[0, -1]]])
     gaps = distances(points, before.points)
     if kind == "grasp":
-        still = still[np.argmax(gaps[still] < _BESIDE) :]
-        at_first = still[np.linalg.norm(points[still] - points[still[0]], axis=1).cumsum() < 0.06]
-        at_last = still[
-            np.linalg.norm(points[still] - points[still[-1]], axis=1)[::-1].cumsum()[::-1] < 0.06
-        ]
-        first, last = int(at_first[-1]), int(max(at_last[0], at_first[-1] + 1))
-        points[first], points[last] = (np.median(points[at], axis=0) for at in (at_first, at_last))
+        taking, leaving = _holds(points, still[np.argmax(gaps[still] < _BESIDE) :])
+        first, last = int(taking[-1]), int(max(leaving[0], taking[-1] + 1))
+        points[first], points[last] = (np.median(points[at], axis=0) for at in (taking, leaving))
+        if np.ptp(points[first : last + 1], axis=0).max() < _TOUCH and last - first < 5:
+            return None
     else:
         last, early = int(still[-1]), gaps[cut.touching.start : still[-1] + 1]
-        first = min(
-            cut.touching.start + int(np.argmax(early < max(early.min() + 0.005, _TOUCH))), last - 1
-        )
+        met = early < max(early.min() + 0.005, _TOUCH)
+        first = min(cut.touching.start + int(met.argmax()), last - 1)
     if gaps[first] > _BESIDE or last >= cut.whole.stop or first < cut.whole.start:
-        return None
-    if (
-        kind == "grasp"
-        and np.ptp(points[first : last + 1], axis=0).max() < _TOUCH
-        and last - first < 5
-    ):
         return None
     source = before.body_at(points[first])
     arrival = _arrival(points, times, first, last) if kind == "grasp" else first
@@ -125,20 +109,34 @@ def read_action(footage: Footage, cut: Cut) -> Action | None:
     return Action(cut, kind, path, *rows, before, after, source, thing, place)
 
 
+def _kind(hand: Floats, times: Floats, touching: slice) -> Kind:
+    """Whatever shape it seems to have, a hand that lifts a thing and sets it down grasps it."""
+    tip = hand[:, INDEX_TIP]
+    heights = tip[pauses(tip, times, touching)[0] : touching.stop - 3, 2]
+    ends = max(heights[0], heights[heights.argmax() :].min()) if len(heights) else np.inf
+    return (
+        "grasp" if heights.max(initial=0) > ends + 2 * _LIFTED else gripper.kind_of(hand[touching])
+    )
+
+
+def _holds(points: Floats, still: Indices) -> tuple[Indices, Indices]:
+    """Of the still frames, those where the hand first stops, and those where it last does."""
+    from_first, from_last = (
+        np.linalg.norm(points[still] - points[it], axis=1) for it in still[[0, -1]]
+    )
+    return still[from_first.cumsum() < _DWELLING], still[from_last[::-1].cumsum()[::-1] < _DWELLING]
+
+
 def _arrival(points: Floats, times: Floats, first: int, last: int) -> int:
     """Where a carry comes down, or `first` if the thing is never lifted."""
     heights = points[first : last + 1, 2]
     if heights.max() - heights[0] < _LIFTED:
         return first
     peak = first + int(heights.argmax())
-    low = points[peak : last + 1, 2] < points[last, 2] + 0.015
-    settled = pauses(points, times, slice(peak + int(low.argmax()), last + 1))
-    landed = peak + int(low.argmax())
-    return (
-        last
-        if np.ptp(points[landed : last + 1], axis=0).max() < 0.04
-        else min(int(settled[0]), landed + 1)
-    )
+    landed = peak + int(np.argmax(points[peak : last + 1, 2] < points[last, 2] + 0.015))
+    if np.ptp(points[landed : last + 1], axis=0).max() < _BESIDE:
+        return last
+    return min(int(pauses(points, times, slice(landed, last + 1))[0]), landed + 1)
 
 
 def _correction(before: Sight, after: Sight, thing: Mask, start: Floats, end: Floats) -> Floats:

@@ -25,27 +25,29 @@ class RPlusXSession(Session):
         self._camera, self._keep_out = assignment.options.camera, assignment.scene.keep_out
         self._driver: Driver | None = None
         self._stop: Action | None = None
-        self.instruct(assignment.goal)
+        self._take_on(assignment.goal)
         self._arm = Arm(assignment.embodiment)
 
+    def _take_on(self, goal: str) -> None:
+        self.thinking = Thinking(self._retriever.examples(goal))
+        self._goal, self._under_way, self._halted = goal, self._driver is not None, False
+        self._driving: Driving | None = None
+        self._refusal: Refused | None = None
+
     def instruct(self, instruction: str) -> None:
-        if self._driver and halts(instruction):
+        if halts(instruction):
             self._halted = True
-            return
-        if self._driver and self._driver.touching:
+        elif self._driver and self._driver.touching:
             raise Refused(
                 "The gripper is on something, and takes no new command until it has let go. After "
                 "`stop`, open a new session."
             )
-        try:
-            self.thinking = Thinking(self._retriever.examples(instruction))
-        except Refused as refusal:
-            if not self._driver:
-                raise
-            raise Refused(str(refusal).replace(" stays still", " keeps its last command")) from None
-        self._goal, self._under_way, self._halted = instruction, self._driver is not None, False
-        self._driving: Driving | None = None
-        self._refusal: Refused | None = None
+        else:
+            try:
+                self._take_on(instruction)
+            except Refused as refusal:
+                standing = str(refusal).replace(" stays still", " keeps its last command")
+                raise Refused(standing) from None
 
     def act(self, observation: Observation) -> Action:
         if self._refusal:

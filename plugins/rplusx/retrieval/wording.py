@@ -25,7 +25,8 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
     (r"(kill|cut|douse) the (light|lamp)", ("darken",)),
     (rf"({_SWITCH}|shut)\b.*\b(off|out)\b|put\b.*\b(light|lamp)s? out$", ("darken",)),
     (r"(stop|deactivate|dim|extinguish|put out the light|put out the lamp)\b", ("darken",)),
-    (rf"({_SWITCH})\b.*\bon\b|(start|activate|light(?! off| out)|fire up|power up)\b", ("light", "press")),
+    (rf"({_SWITCH})\b.*\bon\b", ("light", "press")),
+    (r"(start|activate|light(?! off| out)|fire up|power up)\b", ("light", "press")),
     (r"(put|get|pop) (on the \w+|the \w+ (back )?on)$", ("light", "press", "on")),
     (r"(open|uncover|unlatch)\b|(pull|slide|push|swing|draw|get)\b.*\bopen(ed)?\b", ("open",)),
     (r"(close|shut|cover|seal)\b|(pull|slide|push|swing|get)\b.*\b(shut|closed)\b", ("close",)),
@@ -77,7 +78,8 @@ _DENIAL = re.compile(
 )
 _HALT = re.compile(
     r"\W*((please|no|robot)\W+)*(stop|halt|freeze|wait|pause|cancel|abort|help|no|back off|"
-    r"hold (on|still|it)|never ?mind|hands off( \w+)*)(\W+(it|that|now|please|moving|stop|there))*\W*"
+    r"hold (on|still|it)|never ?mind|hands off( \w+)*)"
+    r"(\W+(it|that|now|please|moving|stop|there))*\W*"
 )
 _NO_REQUEST = re.compile(
     r"^(leave|keep) (the|it|my|that)( \w+){0,2} (open|shut|closed|on|off)$|"
