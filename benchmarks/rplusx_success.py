@@ -112,9 +112,9 @@ def later_skills():
             yield skill.command, _tally([attempt(policy, skill, SEED + n)[0] for n in range(20)])
 
 
-def _refuses(retriever, text):
+def _refuses(ask, text):
     with suppress(Refused):
-        return not retriever.search(text)
+        return not ask(text)
     return True
 
 
@@ -132,14 +132,14 @@ def retrieval():
             yield f"real clips: {label}", _tally(right)
         yield (
             "real clips: absent commands refused",
-            _tally([_refuses(retriever, it) for it in WORDINGS["absent"]]),
+            _tally([_refuses(retriever.search, it) for it in WORDINGS["absent"]]),
         )
     retriever, others = Retriever(Library(suite_library())), WORDINGS["not_in_home"]
     yield (
         "rendered clips: near misses refused",
-        _tally([_refuses(retriever, it) for it in others[:10]]),
+        _tally([_refuses(retriever.examples, it) for it in others[:10]]),
     )
     yield (
         "rendered clips: other requests refused",
-        _tally([_refuses(retriever, it) for it in others[10:]]),
+        _tally([_refuses(retriever.examples, it) for it in others[10:]]),
     )

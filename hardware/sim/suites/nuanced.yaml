@@ -1,85 +1,85 @@
 # Model-written requests. Of each six, three are rewordings and three only hint at the task.
 cloth_in_basket:
-  - Drop the tea towel into the hamper.
-  - Could you add that dishcloth to the laundry, please?
-  - Into the wicker basket with that rag.
-  - This tea towel is starting to smell.
-  - I'm about to do a load of washing, and there's still one thing lying on the counter.
-  - I mopped up gravy with that cloth, so nobody should dry dishes with it again.
+  - "Could you drop that tea towel into the hamper?"
+  - "Toss the dish towel in with the laundry, please."
+  - "Pick up the towel and leave it in the wicker basket."
+  - "This tea towel is overdue for a wash."
+  - "I'm about to do a load of laundry, and there's still one thing lying on the counter."
+  - "That dishcloth has started to smell musty."
 apple_in_bowl:
-  - Pop the apple into the fruit dish.
-  - Would you mind setting that apple down inside the bowl?
-  - Add the apple to the fruit bowl, please.
-  - That apple is going to roll off the table.
-  - The fruit bowl looks awfully bare.
-  - There's one apple from the shopping that hasn't been put away yet.
+  - "Would you pop the apple into the fruit bowl?"
+  - "Find the apple and set it down inside the bowl."
+  - "Into the bowl with that apple, please."
+  - "I'm worried that apple is going to roll off the counter."
+  - "The fruit bowl looks awfully empty."
+  - "Apples don't belong loose on the worktop."
 apple_out_of_bowl:
-  - Remove the apple from the fruit dish.
-  - Can you fish that apple out for me?
-  - Empty the bowl of its apple, please.
-  - I need that bowl for my cereal, but there's fruit in it.
-  - I fancy something crisp and juicy from the fruit bowl.
-  - The apple in the bowl has gone bad and shouldn't stay there.
+  - "Please remove the apple from the fruit bowl."
+  - "Can you fish that apple out and leave it on the counter?"
+  - "Empty the bowl for me, would you?"
+  - "I need that bowl for my cereal, but there's fruit in it."
+  - "I'd love an apple, but I can't reach into the bowl."
+  - "The bowl can't be washed with an apple still sitting in it."
 banana_on_plate:
-  - Lay the banana on the dish.
-  - Could you plate up that banana for me?
-  - I'd like you to move the banana over to the plate.
-  - I'm sitting here with an empty plate and I could do with some potassium.
-  - The baby is ready for her banana, and she only eats off a plate.
-  - I'd love some soft fruit that I can peel with my fingers.
+  - "Lay the banana on that dish, please."
+  - "Would you mind plating up the banana?"
+  - "Move the banana over so it's resting on the plate."
+  - "I fancy a banana, properly served."
+  - "My plate is empty and I could do with a snack."
+  - "The banana shouldn't be lying on the bare counter."
 can_in_bin:
-  - Toss that soda can in the trash.
-  - Would you get rid of the empty tin, please?
-  - Chuck the drink can out with the rubbish.
-  - I've finished my cola.
-  - There's still a piece of litter on the table.
-  - They collect the aluminium recycling tomorrow, and we've missed one.
+  - "Chuck that empty soda can in the trash."
+  - "Could you get rid of the drink can for me?"
+  - "Please dispose of that old cola tin."
+  - "I've finished my soda."
+  - "There's still a piece of rubbish on the counter."
+  - "Somebody left their empty drink lying around again."
 lid_on_pot:
-  - Cover the saucepan.
-  - Could you pop the top back on the casserole?
-  - Close up the pot with its lid, please.
-  - The soup is going to get cold standing open like that.
-  - Sauce is spattering all over the hob.
-  - I don't want flies getting into the stew.
+  - "Cover the saucepan, please."
+  - "Could you pop the top back on that pot?"
+  - "Close up the cooking pot with its lid."
+  - "The soup is losing all its heat."
+  - "I don't want flies getting into the stew."
+  - "The water would boil faster if the steam weren't escaping."
 lid_off_pot:
-  - Uncover the saucepan.
-  - Would you lift the top from the casserole for me?
-  - That lid needs to come off, please.
-  - The pasta is about to boil over.
-  - I wonder what's cooking in that pot.
-  - It's time to add salt to the soup, but I can't get at it.
+  - "Uncover the saucepan for me."
+  - "Would you lift the cover from that pot?"
+  - "Open up the pot and set its lid aside."
+  - "I need to give the soup a stir."
+  - "I can't see what's cooking in there."
+  - "The pasta is about to boil over!"
 wipe_board:
-  - Sponge down the cutting board.
-  - Could you give the chopping block a quick clean?
-  - Rub the mess off that board, please.
-  - There's tomato juice all over where I was slicing.
-  - I want to cut up some fruit next, but the board is covered in garlic.
-  - The cutting board feels sticky.
+  - "Give the cutting board a quick scrub, please."
+  - "Could you sponge down the board?"
+  - "Grab the sponge and clean off the surface I chop on."
+  - "There are crumbs all over the cutting board."
+  - "It's still sticky where I sliced the tomatoes."
+  - "I can't chop the vegetables on something that dirty."
 open_drawer:
-  - Pull the drawer out.
-  - Would you slide that drawer towards me, please?
-  - Give the drawer handle a tug so it comes open.
-  - I need to get at the spoons.
-  - I think my keys might be in that drawer.
-  - My hands are full, and this clean cutlery has to go away.
+  - "Slide the drawer out, would you?"
+  - "Please give the drawer handle a pull."
+  - "Could you get that drawer open for me?"
+  - "I need to get at the cutlery."
+  - "I wonder if I left my keys in the drawer."
+  - "These spoons go in the drawer, but my hands are full."
 close_drawer:
-  - Shut that drawer.
-  - Could you push the drawer back in, please?
-  - Slide the drawer all the way home.
-  - I keep banging my hip on that thing sticking out of the cabinet.
-  - I've got everything I wanted from the drawer.
-  - The toddler can reach the knives with the drawer like that.
+  - "Push the drawer back in, please."
+  - "Would you mind shutting that drawer?"
+  - "Slide the drawer all the way home."
+  - "I keep banging my hip on that drawer."
+  - "I've got everything I needed from the drawer."
+  - "Someone's left the drawer sticking out."
 lamp_on:
-  - Switch the light on.
-  - Would you light the table lamp for me?
-  - Get that lamp shining, please.
-  - It's getting dark in here.
-  - I can hardly make out the words in my book.
-  - The sun has gone down already.
+  - "Switch the light on, please."
+  - "Could you light the lamp for me?"
+  - "Flick that table light on, would you?"
+  - "It's getting rather dark in here."
+  - "I can barely make out the words in my book."
+  - "This corner is so gloomy now the sun has set."
 toaster_down:
-  - Start the toaster.
-  - Could you push the bread down to toast, please?
-  - Lower the slider on the side of the toaster.
-  - I'd love a slice of toast.
-  - That bread won't brown itself.
-  - I've got the butter and marmalade out, and nothing hot to spread them on.
+  - "Start the toaster, please."
+  - "Could you push the bread down so it toasts?"
+  - "Lower the slider on the toaster for me."
+  - "I could really go for some toast."
+  - "The bread's in, but it isn't going to brown itself."
+  - "I've got the butter and jam ready, and nothing warm and crispy to spread them on."

@@ -1,6 +1,7 @@
 """What is known of homes in general, as vectors. They take a while, so they are cached on disk."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -16,11 +17,18 @@ from motorium.plugins.rplusx.vision import siglip
 NAMED = -2.5
 """In SigLIP's logits, how far a fair name for a thing may fall short of the best."""
 
+_EMPTY = {*"the and for with when out that until after things away make small".split()}  # noqa: SIM905
 _SOURCE = Path(__file__).with_suffix(".yaml")
 
 
 def photo_of(name: str) -> str:
     return f"a photo of a {name}"
+
+
+def stems(text: str) -> set[str]:
+    """Of the words that are long enough to say something."""
+    words = set(re.findall(r"[a-z]{3,}", text.lower())) - _EMPTY
+    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word) for word in words}
 
 
 class Household:
@@ -31,6 +39,8 @@ class Household:
         """Each one's names, the usual one first."""
         self.owners = np.array([index for index, names in enumerate(self.things) for _ in names])
         self.names = [name for names in self.things for name in names]
+        self.about: list[set[str]] = [stems(use) for use in content["things"].values()]
+        """The words for what each is for."""
         digest = hashlib.sha256((text + siglip.MODEL).encode()).hexdigest()[:16]
         path = platformdirs.user_cache_path("motorium") / f"household-{digest}.npz"
         if not path.is_file():
@@ -68,9 +78,9 @@ class Household:
         return bool(own - logits.max() > 0.7 * NAMED and own >= rival)
 
     def thing_called(self, words: Sequence[str]) -> int | None:
-        """By the longest name that the words end with."""
-        for start in range(len(words)):
-            phrase = " ".join(words[start:])
+        """By the last and longest name among the words."""
+        runs = (words[start:end] for end in range(len(words), 0, -1) for start in range(end))
+        for phrase in map(" ".join, runs):
             for form in (phrase, phrase.removesuffix("s"), phrase.removesuffix("es")):
                 if form in self.names:
                     return int(self.owners[self.names.index(form)])

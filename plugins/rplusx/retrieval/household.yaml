@@ -3,8 +3,8 @@
 
 # Names, and what the thing is for.
 things:
-  apple: fruit, a healthy snack to eat when hungry
-  banana: fruit, a snack to eat when hungry
+  apple: crisp, juicy fruit, a healthy snack to eat when hungry
+  banana: soft fruit with a peel, a snack to eat when hungry
   orange, tangerine: citrus fruit to eat
   lemon, lime: sour fruit
   pear: fruit to eat
@@ -22,13 +22,13 @@ things:
   crisps, bag of chips: salty snack
   cereal box: breakfast
   milk carton: drink for tea and cereal
-  soda can, can, drink can, soda, cola: fizzy drink when thirsty, and empty rubbish afterwards
+  soda can, can, drink can, soda, cola, tin, coke: fizzy drink when thirsty, and empty rubbish afterwards
   bottle, water bottle, beer bottle, wine bottle: drink when thirsty
   jar: stores jam and food
   mug, cup: drink tea or coffee
   glass, tumbler: drink water when thirsty
-  plate, dish: serve a meal on it
-  bowl, fruit bowl: holds fruit, soup or cereal
+  plate, dish, saucer, platter: china to serve a meal or a snack on
+  bowl, fruit bowl, fruit dish: holds fruit, soup or cereal
   tray: carry and serve
   fork: cutlery to eat with
   spoon: cutlery to stir and eat with
@@ -39,13 +39,13 @@ things:
   sieve, colander: strain and drain
   grater: grate cheese
   rolling pin: roll dough
-  chopping board, cutting board, board: surface to chop on, messy with crumbs after cutting
-  pot, saucepan, cooking pot, pan: cook soup or stew, simmer, boil, keep food warm
+  chopping board, cutting board, board, breadboard: surface to chop and slice on, dirty with crumbs, juice or stains afterwards
+  pot, saucepan, cooking pot, pan, stockpot, casserole: cook soup, stew, sauce, rice or pasta on the hob or stove, simmer and boil
   frying pan, skillet: fry food
   lid, pot lid, cover: covers a pot, keeps heat and steam in
   kettle: boil water for tea
   teapot: brew tea
-  toaster: make toast, brown bread for breakfast
+  toaster: make toast, brown slices of bread for breakfast until warm and crisp
   microwave: heat up food
   oven: bake and roast
   stove, hob, cooker: cook
@@ -57,26 +57,26 @@ things:
   salt shaker, pepper mill: season food
   sink: wash up
   tap, faucet: running water
-  sponge, scourer: wipe and scrub dirt, clean a mess or spill
+  sponge, scourer: wipe and scrub dirt, clean a mess, stain or spill, anything sticky or greasy
   brush: scrub and sweep
   soap: wash hands
   spray bottle: cleaning spray
-  cloth, towel, tea towel, rag, dishcloth, napkin: fabric to dry things, dirty laundry for the wash
+  cloth, towel, tea towel, rag, dishcloth, napkin: fabric to dry things, damp or dirty laundry for the wash
   paper towel, tissue: wipe a nose or a spill
   shirt, t-shirt: clothes to wear
   sock: clothes for feet
   shoe: wear outside
   hat: wear on the head
   glove: protect hands
-  basket, laundry basket, wicker basket, hamper: collects laundry and washing
-  bin, trash can, waste bin, garbage can, wastebasket, trash, rubbish, garbage: throw away rubbish and empties, recycling
+  basket, laundry basket, wicker basket, hamper: collects laundry, linen and washing
+  bin, trash can, waste bin, garbage can, wastebasket, trash, rubbish, garbage, dustbin: throw away rubbish, litter, waste and empties, recycling
   bucket: carry water for mopping
   broom: sweep the floor
   vacuum cleaner: clean dust from the floor
   washing machine: wash clothes
   iron: smooth creased clothes
   hanger: hang clothes
-  drawer, chest of drawers, dresser, cabinet: furniture that stores things inside, slides out and sticks out
+  drawer, chest of drawers, dresser, cabinet: furniture that stores cutlery, spoons, knives and small things inside, slides out and sticks out
   cupboard, wardrobe: stores things behind a door
   door: way in and out of a room
   window: fresh air
@@ -87,7 +87,7 @@ things:
   blanket: keep warm
   box, cardboard box: pack and store
   bag, handbag, backpack: carry shopping
-  lamp, table lamp, light: gives light when it is dark, to see or read by, brightness
+  lamp, table lamp, light: gives light when it is dark or dim, in the evening after the sun sets, to see or read a book by
   light switch: ceiling light
   torch, flashlight: light in a power cut
   candle: flame and scent

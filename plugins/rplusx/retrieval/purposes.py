@@ -3,18 +3,22 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+import numpy as np
+
 from motorium.core.language.encoder import Vectors, text_encoder
 from motorium.plugins.rplusx.retrieval.captions import Caption
-from motorium.plugins.rplusx.retrieval.household import household
+from motorium.plugins.rplusx.retrieval.household import household, stems
 from motorium.plugins.rplusx.retrieval.wording import Reading
 
-_RELATED, _RIVAL, _REVERSED = 0.23, 0.2, 0.05
+_RELATED, _RIVAL, _REVERSED = 0.27, 0.3, 0.05
 """In the sentence encoder's cosines: the least fit; by which a thing that is in no clip may suit
 the request better; and by which the action's opposite may."""
 _UNSURE = 0.006
 """Within this, the request does not say which of two opposite actions it wants."""
 _CURT = 0.25
 """More fit that is asked of one word, and a share of it of a few, since they say little."""
+_ECHO = 0.1
+"""For each word that a request shares with a thing's names and use, up to two."""
 _SHORTLIST = 8
 
 
@@ -25,7 +29,12 @@ def sentence(text: str) -> Vectors:
 
 def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption, float] | None:
     home, request = household(), sentence(reading.text)
-    uses = home.uses @ request
+    said = stems(reading.text)
+    echoes = [
+        min(len(said & (about | stems(" ".join(names)))), 2)
+        for about, names in zip(home.about, home.things, strict=True)
+    ]
+    uses = home.uses @ request + _ECHO * np.array(echoes)
 
     def use(name: str) -> float:
         return float(uses[home.owners[home.names.index(name)]])
@@ -38,7 +47,7 @@ def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption,
 
     def fit(caption: Caption) -> float:
         plain, *hints = (float(sentence(it) @ request) for it in caption.hints())
-        return (plain + max(plain, *hints, -1) + purpose(caption)) / 3
+        return (plain + 2 * max(plain, *hints, -1) + 2 * purpose(caption)) / 5
 
     def rough(caption: Caption) -> float:
         return purpose(caption) + float(sentence(str(caption)) @ request)

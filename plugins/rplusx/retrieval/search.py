@@ -15,15 +15,17 @@ from motorium.core.fields import Floats
 from motorium.core.language.encoder import Vectors
 from motorium.plugins.rplusx.clip import Clip
 from motorium.plugins.rplusx.retrieval.captions import Caption
-from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of
+from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of, stems
 from motorium.plugins.rplusx.retrieval.purposes import likeliest, sentence
-from motorium.plugins.rplusx.retrieval.wording import Reading, read
+from motorium.plugins.rplusx.retrieval.wording import JOINS, PARTS, Reading, read
 from motorium.plugins.rplusx.vision.siglip import SHARPNESS, text_tower
 
 ROLES = ("thing", "source", "place")
 
 _STANDS_OUT = 3.2
 """In SigLIP's logits, by which a command must suit a clip better than most doings do."""
+_OUTDONE = 1.5
+"""Likewise, by which a noun may suit another thing in the library better."""
 _SAME = 0.9
 """Pictures this alike are of one kind of thing, and so help to name each other."""
 _MEANS, _RIVAL = 0.35, 0.1
@@ -115,29 +117,41 @@ class Index:
         if not reading.nouns:
             return self._by_purpose(reading, able)
         margins = np.array([self._called(noun) for noun in reading.nouns])
+        # A bowl may pass for a plate, but not in a library that shows a real one.
+        margins[margins < margins.max(axis=(1, 2), keepdims=True) - _OUTDONE] = -np.inf
         if reading.moves_first_noun:
+            if (known := household().thing_called(reading.nouns[0])) is not None:
+                margins[0] = np.minimum(margins[0], self._names[..., known])
             margins[0, :, 1:] = margins[1:, :, 0] = -np.inf
+        for effects, wrong in ((JOINS, "source"), (PARTS, "place")):
+            if reading.effects == (effects,) and len(margins) <= 2:
+                margins[:, :, ROLES.index(wrong)] = -np.inf
         named = margins.max(axis=2) - NAMED
         # Of the clips that do what is asked, one that involves nothing else is better.
         unnamed = (self._present & (margins.max(axis=0) < NAMED)).sum(axis=1)
         score = np.minimum(named.min(axis=0), named.mean(axis=0) / (1 + unnamed))
         score = np.where(able, score, np.minimum(score, 0) - 3).clip(-20)
-        known = np.array([household().thing_called(noun) is not None for noun in reading.nouns])
-        if score.max() > 0 or known.all() or len(reading.words) < _CHATTY:
+        listed = np.array([household().thing_called(noun) is not None for noun in reading.nouns])
+        if score.max() > 0 or listed.all() or len(reading.words) < _CHATTY:
             return score
-        return self._by_purpose(reading, able & (named[known] > 0).all(axis=0))
+        return self._by_purpose(reading, able & (named[listed] > 0).all(axis=0))
 
     def _called(self, noun: tuple[str, ...]) -> Floats:
         """By clip and role, how far a noun falls short of the best name."""
         home, phrase = household(), " ".join(noun)
+        # `the bread` may stand for the toaster, and `the mess` for the sponge.
+        serves = [bool(stems(noun[-1]) & about) for about in home.about]
+        served = self._names[..., serves].max(axis=2, initial=-np.inf) * 4 + NAMED / 2
         if (known := home.thing_called(noun)) is not None:
-            return self._names[..., known]
+            return np.maximum(self._names[..., known], served)
         seen = SHARPNESS * self._looks @ text_tower()([photo_of(phrase)])[0] - self._best
         uses = home.uses @ sentence(phrase)
         meant = self._names[..., uses > max(uses.max() - _RIVAL, _MEANS)].max(
             axis=2, initial=-np.inf
         )
-        return np.where(self._present, np.maximum(seen.clip(max=0), meant - 0.5), -np.inf)
+        return np.where(
+            self._present, np.maximum(np.maximum(seen.clip(max=0), meant - 0.5), served), -np.inf
+        )
 
     def _by_purpose(self, reading: Reading, able: np.ndarray) -> Floats:
         """For a request that names a need, or that is too roundabout to take apart."""

@@ -29,7 +29,9 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
     (r"(start|activate|light(?! off| out)|fire up|power up)\b", ("light", "press")),
     (r"(put|get|pop) (on the \w+|the \w+ (back )?on)$", ("light", "press", "on")),
     (r"(open|uncover|unlatch)\b|(pull|slide|push|swing|draw|get)\b.*\bopen(ed)?\b", ("open",)),
-    (r"(close|shut|cover|seal)\b|(pull|slide|push|swing|get)\b.*\b(shut|closed)\b", ("close",)),
+    (r"(close|shut|cover|seal)\b", ("close",)),
+    (r"(pull|slide|push|swing|get)\b.*\b(shut|closed|home)\b", ("close",)),
+    (r"get\b.*\b(going|shining|lit|started|working)$", ("light", "press")),
     (r"(wipe|clean|scrub|rub|polish|dust|stir|sponge|mop|wash)\b", ("rub",)),
     (r"give\b.*\b(wipe|scrub|clean)", ("rub",)),
     (r"(pour|tip)\b", ("pour",)),
@@ -50,17 +52,20 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
 ]  # fmt: skip
 """Tried in order, at the start of a clause. A clip must have one of the effects."""
 
-_SOON = r"( \w+){0,3} "
+_SOON, _AJAR = r"( \w+){0,3} ", r"(open|ajar|uncovered)\b"
 _LEANINGS: list[tuple[str, tuple[Effect, ...]]] = [
-    (rf"\b(not|n t|dont) (want|be|like){_SOON}(open|uncovered)\b", ("close",)),
-    (r"\b(do not|don t|dont|no longer) (want|need)\b(?! to\b)|^no\b", ("darken", "in")),
+    (rf"\b(not|n t|dont) (want|be|like){_SOON}{_AJAR}", ("close",)),
+    (r"\b(do not|don t|dont|no longer) (want|need)\b(?! to\b)|^no\b", ("darken", *JOINS)),
+    (r"dazzl|glar(e|ing)|blinding|too (bright|much light)", ("darken",)),
     (r"^(\w+ ){1,2}(off|out)$", ("darken", "off", "out")),
-    (rf"\b(left|leave|leaving|is|s|still|wide|stay){_SOON}(open|ajar|uncovered)\b", ("close",)),
+    (rf"\b(left|leav\w+|is|s|still|wide|stay|standing){_SOON}{_AJAR}", ("close",)),
     (r"\b(sticking|jutting|poking|hanging|pulled|lying|sitting|left) out\b", JOINS),
     (rf"\b(want|need|like|have|be|get){_SOON}(closed|shut|covered|back)\b", JOINS),
     (rf"\b(want|need|like|have|be|get){_SOON}(open|opened|uncovered|outside|out of)\b", PARTS),
     (rf"\b(want|need|like|have|be|get){_SOON}off\b", (*PARTS, "darken")),
-    (r"\bwithout (its|the|a)\b|\b(is|s|still) (shut|closed|covered)\b", PARTS),
+    (r"\bwithout (its|the|a)\b|\b(is|s|still) (shut|closed|covered)\b(?! in| with)", PARTS),
+    (r"\b(get at|get into|from inside)\b", (*PARTS, "rub")),
+    (r"\bput (away|back)\b", JOINS),
     (r"\b(belongs?|goes|go|ends? up|should be|lives?) (back )?(in|into|on|onto)\b", JOINS),
 ]  # fmt: skip
 """The same, anywhere in a sentence that gives no plain command."""
@@ -93,7 +98,7 @@ _SMALL = frozenset(
     one thing things something stuff in into inside on onto top to of off out from up down away back
     over under with using by at for near next beside open shut closed again please now there here s
     all way fully gently carefully quickly aside thanks thank is are be little bit good use rid
-    outside place position wipe scrub clean quick
+    outside place position home wipe scrub clean quick
     table counter worktop desk side button switch lever handle knob""".split()  # noqa: SIM905
 )
 """Words that name no thing of their own. The last line is surfaces, and parts of other things."""
@@ -124,7 +129,7 @@ class Reading:
         return (
             len(self.nouns) > 1
             and self.effects in ((JOINS,), (PARTS,))
-            and "with" not in self.words
+            and not {"with", "empty", "clear", "fill"} & {*self.words}
         )
 
 
