@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import numpy as np
 import psutil
 from common import MOTORIUM
 
-from motorium.core import Assignment, open_session
+from motorium.core import Assignment, Refused, open_session
 from motorium.core.commands import no_progress
 from motorium.core.configuration import load_policy
 from motorium.core.data.artifacts import artifact_path
@@ -110,11 +111,15 @@ def first_motion():
             started = time.perf_counter()
             assignment = Assignment(robot.embodiment, command, robot.scene)
             session = open_session("rplusx", policy, assignment)
-            while not np.ptp(session.act(observation).values, axis=0).any():
-                pass
-            times.append(time.perf_counter() - started)
+            with suppress(Refused):
+                while not np.ptp(session.act(observation).values, axis=0).any():
+                    pass
+                times.append(time.perf_counter() - started)
         count = len(list(library.rglob("*.safetensors")))
-        yield f"loaded, {count} clips", f"median {np.median(times):.2f} s, most {max(times):.2f} s"
+        yield (
+            f"{len(times)} commands, {count} clips",
+            f"median {np.median(times):.2f} s, most {max(times):.2f} s",
+        )
         run = ["run", "rplusx", "open the drawer", "--scene", "home", "--seconds", "0.1"]
         search = ["rplusx", "search", "open the drawer", "--library", library]
         for label, arguments in (("run", [*run, f"library={library}"]), ("search", search)):
