@@ -44,7 +44,7 @@ def test_the_yaml_examples_load(tmp_path, write_urdf):
 
 
 def test_the_client_example_runs(gateway):
-    (code,) = blocks("http.md", "python")
+    *_, code = blocks("http.md", "python")
     command = [sys.executable, "-c", code.replace("http://127.0.0.1:8000", gateway)]
     assert "foot is lifted" in subprocess.check_output(command, text=True)
 

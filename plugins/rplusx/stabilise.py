@@ -12,12 +12,11 @@ from scipy.spatial.transform import Rotation
 from motorium.core.fields import Floats
 from motorium.plugins.rplusx.clouds import Mask, View, inverse, moved
 
-_MOST_KEYFRAMES, _CORNERS, _FEWEST = 12, 120, 8
+_MOST_KEYFRAMES, _CORNERS, _FEWEST = 12, 200, 8
 _ENOUGH_OVERLAP, _LOST = 0.65, 0.3
 """Shares of a frame's points: that lie in a keyframe, and that agree with it."""
 _TOLERANCES = (0.04, 0.02, 0.01, 0.006, 0.004, 0.004)
 """Metres at a metre from the camera, for each step. What is further off has moved."""
-_CORNER_WEIGHT = 0.3
 
 
 def _grey(view: View) -> np.ndarray:
@@ -35,7 +34,7 @@ class _Keyframe:
         across, down = (cv2.Sobel(view.points, -1, *d, ksize=7) for d in ((1, 0), (0, 1)))
         self._slopes = across, down
         found = cv2.goodFeaturesToTrack(
-            self.grey, _CORNERS, 0.01, 8, mask=self.valid[::2, ::2].astype(np.uint8)
+            self.grey, _CORNERS, 0.002, 8, mask=self.valid[::2, ::2].astype(np.uint8)
         )
         self.corners = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
         self.landmarks = view.points[view.nearest_pixels(2 * self.corners.astype(float))[0]].astype(
@@ -135,7 +134,17 @@ def _register(
 ) -> tuple[Floats, float]:
     """From the view's frame to the keyframe's, and the share of points that agree with it."""
     theirs, ours = _corners(key, view, static, guess)
-    relative = _consensus(theirs, ours, guess)
+    voted = _consensus(theirs, ours, guess)
+    # The corners of one moved thing can outvote a plain table's, so the guess is tried as well.
+    differs = np.linalg.norm(moved(voted, points[::50]) - moved(guess, points[::50]), axis=1).mean()
+    starts = [voted, guess] if differs > _TOLERANCES[1] else [voted]
+    fits = (_refined(key, points, theirs, ours, start) for start in starts)
+    return max(fits, key=lambda fit: fit[1])
+
+
+def _refined(
+    key: _Keyframe, points: Floats, theirs: Floats, ours: Floats, relative: Floats
+) -> tuple[Floats, float]:
     for tolerance in _TOLERANCES:
         placed = moved(relative, points)
         index, inside = key.view.nearest_pixels(key.view.project(placed)[0])
@@ -151,7 +160,7 @@ def _register(
         misses = np.where(surface, errors, np.linalg.norm(to - at, axis=1) / 2) / (
             tolerance * noise
         )
-        weights = np.where(surface, 1, _CORNER_WEIGHT) / (noise * (1 + misses**2)) ** 2
+        weights = 1 / (noise * (1 + misses**2)) ** 2
         rows = np.hstack([np.cross(at, normals), normals])
         twist = np.linalg.solve(
             rows.T * weights @ rows + 1e-3 * np.eye(6), rows.T @ (weights * errors)

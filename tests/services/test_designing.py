@@ -45,7 +45,7 @@ def test_the_command_writes_a_folder_and_never_overwrites_it(motorium, tmp_path)
 def test_a_folder_that_fills_during_the_search_loses_nothing(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/robot.xml").write_text("theirs")
-    with pytest.raises(InvalidInput, match="The design is in"):
+    with pytest.raises(InvalidInput, match="The files are in"):
         write_folder({"robot.xml": b"ours"}, tmp_path / "out")
     assert sorted(path.read_text() for path in tmp_path.rglob("robot.xml")) == ["ours", "theirs"]
 
