@@ -10,7 +10,7 @@ from typing import TextIO
 from motorium.core import Incompatible, InvalidInput, MotoriumError, Needs, Robot, Session
 from motorium.core.commands import ProgressBar
 from motorium.core.control.loop import ControlLoop, Step
-from motorium.core.data.files import replacing
+from motorium.core.data.files import replacing, require_page
 from motorium.core.data.trace import trace_line
 from motorium.core.fields import Record
 from motorium.hardware.sim.robot import SimRobot
@@ -66,8 +66,7 @@ def reporting(session: Session, path: Path) -> Iterator[None]:
         raise InvalidInput(
             "--report needs a policy that writes one, such as rplusx, and no --server."
         )
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InvalidInput(f"The report is a web page, so give {path.name} the ending .html.")
+    require_page(path)
     fault = None
     with replacing(path) as scratch:
         try:

@@ -84,6 +84,12 @@ def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
     return validate(kind, content, str(path))
 
 
+def require_page(path: Path) -> None:
+    """Refuse to write a report over a file of another kind."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InvalidInput(f"The report is a web page, so give {path.name} the ending .html.")
+
+
 def require_empty(folder: Path) -> None:
     """Refuse to write a set of files where other things are kept."""
     if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):

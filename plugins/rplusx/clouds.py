@@ -47,6 +47,18 @@ def about_vertical(yaw: float, start: Floats, end: Floats) -> Floats:
     return matrix
 
 
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+
+
+def best_turns(source: Floats, target: Floats) -> Floats:
+    """For each set of points, the rotation about its mean that best takes it to another."""
+    a, b = (points - points.mean(axis=-2, keepdims=True) for points in (source, target))
+    u, _, v = np.linalg.svd(b.mT @ a)
+    u[..., 2] *= np.linalg.det(u @ v)[..., None]
+    return u @ v
+
+
 def level_fit(source: Floats, target: Floats) -> Floats:
     """The turn about the vertical and the shift that best take some points to others."""
     a, b = source - source.mean(axis=0), target - target.mean(axis=0)

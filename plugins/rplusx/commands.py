@@ -15,7 +15,7 @@ from motorium.core.commands import (
     served,
 )
 from motorium.core.data.designs import require_writable, write_folder
-from motorium.core.data.files import replacing
+from motorium.core.data.files import replacing, require_page
 from motorium.core.language.chat import Chat, ChatSettings
 from motorium.core.policy import check_instruction
 from motorium.core.wire import validate
@@ -122,8 +122,7 @@ def report(
     from motorium.plugins.rplusx.report import page
     from motorium.plugins.rplusx.thinking import Thinking
 
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InvalidInput(f"The report is a web page, so give {out.name} the ending .html.")
+    require_page(out)
     if not (hits := _hits(text, library)[:_REPORTED]):
         raise Refused(f"No clip in the library shows that. {_retriever(library, None).offer()}")
     with replacing(out) as scratch:

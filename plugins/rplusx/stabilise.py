@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, inverse, moved
+from motorium.plugins.rplusx.clouds import Mask, View, best_turns, inverse, moved
 
 _MOST_KEYFRAMES, _CORNERS, _FEWEST = 12, 200, 8
 _ENOUGH_OVERLAP, _LOST = 0.65, 0.3
@@ -118,10 +118,8 @@ def _consensus(theirs: Floats, ours: Floats, guess: Floats) -> Floats:
     picks = np.random.default_rng(0).integers(len(ours), size=(40, 4))
     a, b = ours[picks], theirs[picks]
     centres = a.mean(axis=1, keepdims=True), b.mean(axis=1, keepdims=True)
-    u, _, v = np.linalg.svd((b - centres[1]).mT @ (a - centres[0]))
-    u[:, :, 2] *= np.linalg.det(u @ v)[:, None]
     tries = np.tile(guess, (len(picks) + 1, 1, 1))
-    tries[1:, :3, :3] = turns = u @ v
+    tries[1:, :3, :3] = turns = best_turns(a, b)
     tries[1:, :3, 3] = (centres[1] - centres[0] @ turns.mT)[:, 0]
     errors = np.linalg.norm(ours @ tries[:, :3, :3].mT + tries[:, None, :3, 3] - theirs, axis=2)
     errors /= ours[:, 2].clip(0.7)

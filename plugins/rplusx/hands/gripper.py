@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
+from motorium.plugins.rplusx.clouds import best_turns, unit
 from motorium.plugins.rplusx.hands.detector import (
     INDEX_KNUCKLE,
     INDEX_TIP,
@@ -33,23 +34,16 @@ _OPPOSED, _POINTING = 0.029, 0.035
 finger, at least in a press."""
 
 
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-
-
 def _axes(approach: Floats, across: Floats) -> Rotation:
     """`across` is kept exactly, and becomes y."""
-    y = _unit(across)
-    x = _unit(np.cross(y, approach))
+    y = unit(across)
+    x = unit(np.cross(y, approach))
     return Rotation.from_matrix(np.stack([x, y, np.cross(x, y)], axis=-1))
 
 
 def _turning(hand: Floats, reference: Floats) -> Rotation:
     """From a shape to each frame's, by the joints that a camera sees best and that bend least."""
-    a, b = reference[_STEADY] - reference[_STEADY].mean(axis=0), hand[:, _STEADY]
-    u, _, v = np.linalg.svd((b - b.mean(axis=1, keepdims=True)).mT @ a)
-    u[:, :, 2] *= np.linalg.det(u @ v)[:, None]
-    return Rotation.from_matrix(u @ v)
+    return Rotation.from_matrix(best_turns(reference[_STEADY], hand[:, _STEADY]))
 
 
 def kind_of(hand: Floats) -> Kind:
@@ -66,7 +60,7 @@ def working_point(hand: Floats, kind: Kind) -> Floats:
     if kind == "grasp":
         return (hand[:, THUMB_TIP] + hand[:, INDEX_TIP]) / 2
     tip = INDEX_TIP if kind == "press" else MIDDLE_TIP
-    return hand[:, tip] + _PAD * _unit(hand[:, tip] - hand[:, tip - 2])
+    return hand[:, tip] + _PAD * unit(hand[:, tip] - hand[:, tip - 2])
 
 
 def orientation(hand: Floats, kind: Kind, touching: slice) -> Rotation:
@@ -76,7 +70,7 @@ def orientation(hand: Floats, kind: Kind, touching: slice) -> Rotation:
         own = _axes(working_point(hand, kind) - web, hand[:, THUMB_TIP] - hand[:, INDEX_TIP])
     else:
         tip = INDEX_TIP if kind == "press" else MIDDLE_TIP
-        ahead = _unit(hand[:, tip] - hand[:, tip - 2])
+        ahead = unit(hand[:, tip] - hand[:, tip - 2])
         own = _axes(
             ahead,
             np.cross(ahead, np.cross(hand[:, INDEX_KNUCKLE] - hand[:, LITTLE_KNUCKLE], ahead)),

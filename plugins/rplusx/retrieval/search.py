@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import expit
 
 from motorium.core.fields import Floats
-from motorium.core.language.encoder import Vectors
 from motorium.plugins.rplusx.clip import Clip
+from motorium.plugins.rplusx.clouds import unit
 from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of, stems
 from motorium.plugins.rplusx.retrieval.purposes import likeliest, sentence
@@ -42,17 +42,13 @@ class Hit:
     caption: Caption | None
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-
-
 class Index:
     def __init__(self, clips: Sequence[Clip]) -> None:
         home = household()
         self.clips, width = clips, home.looks.shape[1]
         self._deep = deep = [clip for clip in clips if clip.facts.effects]
         self._flat = flat = [clip for clip in clips if not clip.facts.effects]
-        self._wholes = _unit(
+        self._wholes = unit(
             np.reshape([np.vstack(list(it.looks.values())).mean(0) for it in flat], (-1, width))
         )
         self._usual = (
@@ -63,7 +59,7 @@ class Index:
             [[it.looks.get(role, blank) for role in ROLES] for it in deep], (-1, width)
         )
         alike = [(some @ own.T > _SAME) @ own for some in np.array_split(own, len(own) // 1000 + 1)]
-        self._looks = _unit(_unit(np.vstack(alike)) + own).reshape(-1, len(ROLES), width)
+        self._looks = unit(unit(np.vstack(alike)) + own).reshape(-1, len(ROLES), width)
         self._present = own.any(axis=1).reshape(-1, len(ROLES))
         likenesses = SHARPNESS * home.likenesses(self._looks)
         self._best = likenesses.max(axis=2, initial=-np.inf)
