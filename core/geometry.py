@@ -1,10 +1,14 @@
 """Rotations, as [w, x, y, z] quaternions and matrices, quick enough for every control step."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from motorium.core.fields import Floats
+
+if TYPE_CHECKING:
+    from scipy.spatial.transform import Rotation
 
 
 def rotation_matrix(quaternion: Floats) -> Floats:
@@ -61,6 +65,13 @@ def looking_at(eye: Floats, subject: Floats) -> Floats:
     half = (math.atan2(z, math.hypot(x, y)) - math.pi / 2) / 2
     tilt = np.array([0, 0, 0, math.cos(half), math.sin(half), 0, 0])
     return compose(flat_pose(eye[0], eye[1], eye[2], math.atan2(y, x) - math.pi / 2), tilt)
+
+
+def facing(bearing: float, pitch: float, roll: float = 0.0) -> "Rotation":
+    """A tool's axes: z along a bearing and `pitch` below level, and y level but for `roll`."""
+    from scipy.spatial.transform import Rotation  # The client imports this module, and stays light.
+
+    return Rotation.from_euler("zyz", [roll, math.pi / 2 + pitch, bearing])
 
 
 def _cross(a: Floats, b: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.core.geometry import heading
+from motorium.core.geometry import facing, heading
 from motorium.hardware.sim.home.hand import Shape
 from motorium.hardware.sim.home.parts import Thing
 
@@ -29,11 +29,6 @@ class Stop:
     """How far that thing drops instead."""
     lingers: bool = True
     """False for a point that the hand passes through."""
-
-
-def facing(bearing: float, pitch: float, roll: float = 0.0) -> Rotation:
-    """A tool's axes, approaching along a bearing and so far below level, with y level."""
-    return Rotation.from_euler("zyz", [roll, math.pi / 2 + pitch, bearing])
 
 
 def _reach(at: Stop, random: np.random.Generator) -> list[Stop]:

@@ -12,11 +12,11 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from motorium.core import CameraFrame
 from motorium.core.fields import Floats
-from motorium.core.geometry import looking_at, rotation_matrix
+from motorium.core.geometry import facing, looking_at, rotation_matrix
 from motorium.core.physics.world import add_scene, object_name
 from motorium.hardware.sim.cameras import fixed_frame
 from motorium.hardware.sim.home import hand
-from motorium.hardware.sim.home.gestures import Stop, facing
+from motorium.hardware.sim.home.gestures import Stop
 from motorium.hardware.sim.home.room import CAMERA, GLOW, Decor, camera_at, furnish
 from motorium.hardware.sim.home.skills import Skill
 

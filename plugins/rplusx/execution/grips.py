@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
+from motorium.core.geometry import facing as facing
 from motorium.plugins.rplusx import clouds
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
@@ -26,11 +27,6 @@ class Grip:
     width: float
     """Fractions open: with which to approach, and on the thing."""
     cost: float
-
-
-def facing(bearing: float, pitch: float, roll: float = 0.0) -> Rotation:
-    """Approaching along a bearing and so far below level, with the fingers level but for `roll`."""
-    return Rotation.from_euler("zyz", [roll, np.pi / 2 + pitch, bearing])
 
 
 def angles_of(turn: Rotation) -> tuple[float, float, float]:
