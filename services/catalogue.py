@@ -82,7 +82,8 @@ def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotS
     if name == HOME:
         from motorium.hardware.sim.home.arrival import at_home
 
-        return at_home(open_robot(robot, setup), other or instruction, setup)
+        bare = open_robot(robot, setup.model_copy(update={"scene": Scene()}))  # With no kitchen.
+        return at_home(bare, other or instruction, setup.seed)
     if scene and name != KITCHEN:
         return open_robot(robot, setup.model_copy(update={"scene": find_scene(scene)}))
     body = open_robot(robot, setup.model_copy(update={"set_out_for": other or instruction}))

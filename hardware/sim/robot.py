@@ -46,6 +46,8 @@ class SimRobot:
         setup = setup or RobotSetup()
         self.embodiment = embodiment
         self.lockstep = not setup.realtime
+        self.starts_in_place = False
+        """Whether `connect` leaves it where `place` has put it."""
         self._seed, self._joints = setup.seed, JointArrays(embodiment.joints)
         self._cameras = Cameras(embodiment.cameras)
         self.stage(setup.scene or Scene(), look)
@@ -76,6 +78,8 @@ class SimRobot:
         return self._ticks / (self._substeps * self.embodiment.control_rate)
 
     def connect(self) -> None:
+        if self.starts_in_place:
+            return
         start = next(iter(self.scene.stations.values()), self.embodiment.home_base_pose)
         self.place(np.random.default_rng(self._seed), (start[0], start[1]), heading_of(start[3:]))
 

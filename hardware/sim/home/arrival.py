@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motorium.core import Embodiment, Incompatible, Robot, RobotSetup
+from motorium.core import Incompatible, Robot
 from motorium.core.language.encoder import text_encoder
 from motorium.hardware.sim.home.layout import CLUTTER, Layout, NoRoom
 from motorium.hardware.sim.home.room import Decor, camera_at, furnish
@@ -60,18 +60,12 @@ def set_table(robot: SimRobot, skill: Skill, conditions: Conditions, seed: int) 
     return State(robot, layout.things)
 
 
-class _HomeRobot(SimRobot):
-    def __init__(self, body: Embodiment, setup: RobotSetup, skill: Skill) -> None:
-        super().__init__(body, setup)
-        set_table(self, skill, Conditions(), setup.seed)
-
-    def connect(self) -> None:
-        """It is in place already."""
-
-
-def at_home(robot: Robot, instruction: str, setup: RobotSetup) -> Robot:
-    """The same arm, at a table that is set out for an instruction."""
-    return _HomeRobot(home_robot(robot).embodiment, setup, likeliest_skill(instruction))
+def at_home(robot: Robot, instruction: str, seed: int) -> Robot:
+    """Moves the arm to a table that is set out for an instruction."""
+    arm = home_robot(robot)
+    set_table(arm, likeliest_skill(instruction), Conditions(), seed)
+    arm.starts_in_place = True
+    return arm
 
 
 def likeliest_skill(instruction: str) -> Skill:

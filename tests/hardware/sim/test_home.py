@@ -7,8 +7,9 @@ from motorium.core.physics.world import object_name
 from motorium.core.scene import FixedCamera, Solid
 from motorium.hardware.sim.home.layout import Layout
 from motorium.hardware.sim.home.skills import SKILLS
+from motorium.hardware.sim.robot import SimRobot
 from motorium.hardware.sim.suites import home
-from motorium.services.catalogue import open_robot
+from motorium.services.catalogue import open_in_scene, open_robot
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +72,11 @@ def test_a_scene_s_camera_has_the_pose_intrinsics_and_depth_that_it_states():
     assert frame.depth[round(rows.mean()), round(columns.mean())] == pytest.approx(
         z - 0.03, abs=0.008
     )
+
+
+def test_a_run_at_home_builds_one_robot_which_starts_parked(monkeypatch):
+    built, build = [], SimRobot.__init__
+    monkeypatch.setattr(SimRobot, "__init__", lambda *given: built.append(build(*given)))
+    arm = open_in_scene("sim/arm", "home", "open the drawer", RobotSetup())
+    arm.connect()
+    assert len(built) == 1 and arm.glance().joint_positions[0] < -1
