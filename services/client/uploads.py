@@ -85,14 +85,25 @@ def _files_in(paths: Sequence[Path]) -> Iterator[tuple[str, Path, int]]:
         if path.is_dir():
             if (other := folders.setdefault(name, path)) is not path:
                 raise InvalidInput(f"{other} and {path} would share a name. Send them one by one.")
-            walk = os.walk(path, onerror=_unreadable, followlinks=True)
-            files = sorted(Path(inner, each) for inner, _, names in walk for each in names)
+            try:
+                files = sorted(_walk(path))
+            except OSError as error:
+                _unreadable(error)
             if not files:
                 raise InvalidInput(f"{path} holds no files, so there is nothing to upload.")
         for file in files:
             if not file.is_file():
                 raise InvalidInput(f"Cannot upload {file}: there is no such file.")
             yield (name / file.relative_to(path)).as_posix(), file, file.stat().st_size
+
+
+def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Follows links, but not one that leads back to a folder on the way here."""
+    if not path.is_dir():
+        yield path
+    elif (real := path.resolve()) not in above:
+        for child in path.iterdir():
+            yield from _walk(child, (*above, real))
 
 
 def _quoted(name: str) -> str:

@@ -1,11 +1,14 @@
 """A job that designs a robot."""
 
-from motorium.core import wire
+from collections.abc import Mapping
+
+from motorium.core import InvalidInput, wire
 from motorium.core.data import designs
 from motorium.core.data.artifacts import artifact_path
 from motorium.services.client.messages import DesignRequest, Job
 from motorium.services.designing import best_design, load_designer
 from motorium.services.jobs.reporter import Reporter
+from motorium.services.jobs.server_paths import hiding
 from motorium.services.jobs.store import Store
 
 KIND = "design"
@@ -22,6 +25,15 @@ def run(job: Job, store: Store, reporter: Reporter) -> dict[str, object]:
     reporter.check()
     files = designs.files_of(best)
     designs.write_folder(files, store.files_of(job.id))
-    if asked.save_as:
-        designs.write_folder(files, artifact_path("design", asked.save_as))
-    return {"scores": best.scores, "summary": best.summary}
+    faults = _save(files, asked.save_as) if asked.save_as else []
+    return {"scores": best.scores, "summary": "\n".join([best.summary, *faults]), "faults": faults}
+
+
+def _save(files: Mapping[str, bytes], name: str) -> list[str]:
+    """What went wrong. To fail the job for it would delete the job's own copy of the design."""
+    try:
+        designs.write_folder(files, artifact_path("design", name))
+    except (InvalidInput, OSError) as error:
+        reason = f"{error.strerror}." if isinstance(error, OSError) else hiding()(str(error))
+        return [f"The design is among the job's files, but is not saved as {name}: {reason}"]
+    return []

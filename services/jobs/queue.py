@@ -19,6 +19,7 @@ from motorium.services.jobs.worker import Worker
 
 _MOST_CRASHES = 3
 _LOOK_FOR_JOBS_EVERY, _LOOK_AT_PROGRESS_EVERY = 2.0, 0.2
+_FORGET_EVERY = 60.0
 
 _logger = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class Queue:
         """Runs until cancelled. It begins with whatever an earlier gateway left unfinished."""
         with suppress(MotoriumError, OSError):  # The lanes meet the same fault, and log it.
             await asyncio.to_thread(self.store.clear_up_all)
-        await asyncio.gather(*(lane.serve() for lane in self._lanes.values()))
+        lanes = (lane.serve() for lane in self._lanes.values())
+        await asyncio.gather(*lanes, self._forget_old_answers())
 
     def notice(self, job: Job) -> None:
         """Start on a job that has just been added to the store."""
@@ -64,6 +66,14 @@ class Queue:
                     async for latest in self.watch(job.id):
                         job = latest
         return job
+
+    async def _forget_old_answers(self) -> None:
+        while True:
+            try:
+                await asyncio.to_thread(self.store.forget_old_answers)
+            except (MotoriumError, OSError) as error:
+                _logger.error("%s", error)
+            await asyncio.sleep(_FORGET_EVERY)
 
     def _wake_watchers(self) -> None:
         self._ended.set()

@@ -16,10 +16,19 @@ from motorium.services.client.messages import Job
 
 VERSION = 1
 MAX_WAITING = 100
+KEPT_ANSWERS, KEPT_SECONDS = 1000, 3600
+"""An answer is a finished quick job with no files. It is kept while within either limit."""
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS jobs (id TEXT PRIMARY KEY, finished INTEGER NOT NULL, job TEXT NOT NULL);
 PRAGMA user_version = {VERSION};
+"""
+_OLD_ANSWERS = """
+SELECT id FROM (
+    SELECT id, json_extract(job, '$.created') AS created FROM jobs
+    WHERE finished AND json_extract(job, '$.quick') AND json_array_length(job, '$.files') = 0
+    ORDER BY rowid DESC LIMIT -1 OFFSET ?
+) WHERE created < ?
 """
 
 
@@ -108,17 +117,31 @@ class Store:
         if known:
             self.clear_up(key)
 
+    def forget_old_answers(self) -> None:
+        """Long jobs, and any job that has files, stay until a user forgets them."""
+        if not self.folder.exists():
+            return
+        with self._transaction() as database:
+            limits = KEPT_ANSWERS, time.time() - KEPT_SECONDS
+            old = database.execute(_OLD_ANSWERS, limits).fetchall()
+        for (key,) in old:  # Before the rows, so that a kill between the two strands no folder.
+            shutil.rmtree(self.folder / key, ignore_errors=True)
+        with self._transaction() as database:
+            database.executemany("DELETE FROM jobs WHERE id = ?", old)
+
     def clear_up(self, key: str) -> None:
         """Delete what the job no longer needs. If it is in use, its user does so afterwards."""
         with suppress(Timeout), self.lock(key):
             try:
                 job = self.get(key)
-                spent = [self.uploads_of(key)] if job.finished else []
-                spent += [self.files_of(key)] if job.state in ("failed", "cancelled") else []
             except NotFound:
-                spent = [self.folder / key]
-            for folder in spent:
-                shutil.rmtree(folder, ignore_errors=True)
+                shutil.rmtree(self.folder / key, ignore_errors=True)
+                return
+            if job.finished:
+                self.request_of(key).unlink(missing_ok=True)
+                shutil.rmtree(self.uploads_of(key), ignore_errors=True)
+            if job.state in ("failed", "cancelled"):
+                shutil.rmtree(self.files_of(key), ignore_errors=True)
 
     def clear_up_all(self) -> None:
         """A gateway that was killed may have left uploads behind."""
