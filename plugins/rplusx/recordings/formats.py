@@ -77,7 +77,8 @@ def _app_reader(top: Member) -> _Reader | None:
 
 def _search(path: Path, seen: set[Path]) -> Iterator[Path]:
     try:
-        if _reader(path):
+        is_broken_link = path.suffix.lower() in _BY_SUFFIX and not path.exists()
+        if is_broken_link or _reader(path):
             yield path
         elif path.is_dir() and path.resolve() not in seen:  # Links may run in a circle.
             seen.add(path.resolve())

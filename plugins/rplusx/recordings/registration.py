@@ -31,7 +31,7 @@ class Rig(NamedTuple):
 def registered(readings: NDArray[Any], unit: float, rig: Rig, size: Size) -> Metres:
     """The nearest surface at each colour pixel. `unit` is the metres in one step of a reading."""
     edge = min(_OVERLAP * float((rig.colour[:2] / rig.depth[:2]).max()), _WIDEST) / 2
-    columns, rows, depths = _project(np.multiply(readings, unit, dtype=np.float32), rig)
+    columns, rows, depths = _project(np.multiply(readings, unit, dtype=np.float32), rig, size)
     seen = (columns > -edge) & (columns < size[0] - 1 + edge)
     seen &= (rows > -edge) & (rows < size[1] - 1 + edge)
     columns, rows, depths = columns[seen], rows[seen], depths[seen]
@@ -49,7 +49,7 @@ def registered(readings: NDArray[Any], unit: float, rig: Rig, size: Size) -> Met
     return np.where(np.isinf(picture), np.float32(0), picture)
 
 
-def _project(depth: Metres, rig: Rig) -> tuple[Metres, Metres, Metres]:
+def _project(depth: Metres, rig: Rig, size: Size) -> tuple[Metres, Metres, Metres]:
     """The column, row and depth in the colour camera of each reading that it can see."""
     fx, fy, cx, cy = rig.depth.tolist()
     across = (np.arange(depth.shape[1], dtype=np.float32) - cx) / fx
@@ -59,7 +59,8 @@ def _project(depth: Metres, rig: Rig) -> tuple[Metres, Metres, Metres]:
     )
     fx, fy, cx, cy = rig.colour.tolist()
     # Far outside the view, the distortion's polynomial would fold points back into it.
-    ahead = (depth > 0) & (np.abs(x) < 1.2 * cx / fx * z) & (np.abs(y) < 1.2 * cy / fy * z)
+    wide, high = 1.2 * max(cx, size[0] - cx) / fx, 1.2 * max(cy, size[1] - cy) / fy
+    ahead = (depth > 0) & (np.abs(x) < wide * z) & (np.abs(y) < high * z)
     z = z[ahead]
     x, y = x[ahead] / z, y[ahead] / z
     if rig.distortion is not None and rig.distortion.any():

@@ -30,7 +30,8 @@ class Database:
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             head = file.read(32)
-        stated = int.from_bytes(head[16:18]) * int.from_bytes(head[28:32])
+        page = int.from_bytes(head[16:18])
+        stated = (1 << 16 if page == 1 else page) * int.from_bytes(head[28:32])
         self._is_cut = path.stat().st_size < stated
         uri = f"{path.resolve().as_uri()}?mode=ro"
         self._tables = sqlite3.connect(uri, uri=True, check_same_thread=False)
@@ -95,6 +96,8 @@ class Database:
             (data,) = self._tables.execute("SELECT data FROM messages WHERE id=?", [row]).fetchone()
         except sqlite3.Error as error:
             raise self._damage(error) from None
+        if not isinstance(data, bytes):
+            raise Damaged("one of its messages is unreadable")
         return _unpack(data) if data.startswith(_ZSTD) else data
 
     def _damage(self, error: sqlite3.Error) -> Damaged:

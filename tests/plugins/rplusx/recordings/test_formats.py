@@ -134,3 +134,10 @@ def test_search_finds_recordings_and_nothing_else(tmp_path):
     for path, message in zip(faulty, ["is not a recording", "does not exist"], strict=True):
         with pytest.raises(InvalidInput, match=f"{path.name} {message}"):
             open_recording(path)
+
+
+def test_search_keeps_a_link_to_a_recording_that_is_gone(tmp_path):
+    video = files.write_video(tmp_path / "a.mp4", [files.numbered(0)])
+    for name in ("b.mp4", "notes.txt"):
+        (tmp_path / name).symlink_to(tmp_path / "unplugged" / name)
+    assert find_recordings([tmp_path]) == [video, tmp_path / "b.mp4"]

@@ -92,3 +92,28 @@ def test_realsense_file_with_parts_missing(realsense):
             forget(path, topic)
         with pytest.raises(InvalidInput, match=f"{name}.*{message}"):
             read(path)
+
+
+@pytest.mark.parametrize("centre", [(60, 45), (100, 75)])
+def test_registration_fills_the_view_of_an_off_centre_lens(centre):
+    lens, wall = np.array([150.0, 150, *centre]), np.full((120, 160), 800, np.uint16)
+    assert registered(wall, 0.001, Rig(lens, lens, np.eye(4)), (160, 120)).all()
+
+
+def test_message_with_no_data_is_reported(realsense):
+    path = realsense("2.58_bgr8.db3")
+    with closing(sqlite3.connect(path)) as tables:
+        tables.executescript(
+            "ALTER TABLE messages RENAME TO whole;"
+            "CREATE TABLE messages AS SELECT id, topic_id, timestamp, NULL AS data FROM whole"
+        )
+    with pytest.raises(InvalidInput, match="one of its messages is unreadable"):
+        read(path)
+
+
+def test_cut_database_with_the_largest_pages_gives_its_good_frames(realsense):
+    path = realsense("2.58_bgr8.db3")
+    with closing(sqlite3.connect(path)) as tables:
+        tables.executescript("PRAGMA journal_mode = DELETE; PRAGMA page_size = 65536; VACUUM")
+    path.write_bytes(path.read_bytes()[:-65536])
+    assert len(read_until_fault(path, "cut short", 60)) > 5
