@@ -26,6 +26,11 @@ from motorium.services.evaluation import Evaluation, evaluate
 
 SEED = 2027
 WORDINGS = yaml.safe_load(Path(__file__).with_name("rplusx_wordings.yaml").read_text())
+OPPOSITES = (
+    ("open_drawer", "close_drawer"),
+    ("lid_on_pot", "lid_off_pot"),
+    ("apple_in_bowl", "apple_out_of_bowl"),
+)
 LATER = (
     put("put the mug on the book", "mug", "book"),
     take("take the orange out of the basket", "orange", "basket"),
@@ -98,6 +103,12 @@ def controls():
         not attempt(policy, *trial, table=it)[1] for trial, it in zip(trials, tables, strict=True)
     ]
     yield "stays still when its things are absent", _tally(still)
+    pairs = [[SKILLS[name] for name in way] for pair in OPPOSITES for way in (pair, pair[::-1])]
+    still = [
+        not attempt(policy, skill, SEED + index, table=undoing)[1]
+        for index, (skill, undoing) in enumerate(pairs * 8)
+    ]
+    yield "stays still when the work is done already", _tally(still)
 
 
 def later_skills():
@@ -134,12 +145,7 @@ def retrieval():
             "real clips: absent commands refused",
             _tally([_refuses(retriever.search, it) for it in WORDINGS["absent"]]),
         )
-    retriever, others = Retriever(Library(suite_library())), WORDINGS["not_in_home"]
-    yield (
-        "rendered clips: near misses refused",
-        _tally([_refuses(retriever.examples, it) for it in others[:10]]),
-    )
-    yield (
-        "rendered clips: other requests refused",
-        _tally([_refuses(retriever.examples, it) for it in others[10:]]),
-    )
+    retriever = Retriever(Library(suite_library()))
+    for kind in ("near_misses", "others"):
+        refused = [_refuses(retriever.examples, it) for it in WORDINGS[kind]]
+        yield f"rendered clips: {kind.replace('_', ' ')} refused", _tally(refused)

@@ -91,34 +91,79 @@ absent:
   - Polish my shoes.
   - Replace the toilet roll.
   - Bring in the post.
-not_in_home:
-  - Turn the lamp off.
-  - Put the banana in the bowl.
-  - Put the apple on the plate.
-  - Take the cloth out of the basket.
-  - Get the can back out of the bin.
-  - Peel the banana.
-  - Unplug the toaster.
-  - Put the sponge in the drawer.
-  - Fill the pot with water.
-  - That lamp is dazzling me.
-  - Open the window.
-  - Sweep the floor.
-  - Make me a cup of tea.
-  - Could you take the dog for a walk?
-  - Set an alarm for seven.
-  - Bring me my slippers.
-  - Close the garage door.
-  - Please change the sheets.
-  - Play some music.
-  - Clean the bathroom mirror.
-  - Put the ice cream in the freezer.
-  - Carry this suitcase upstairs.
-  - I'm really thirsty.
-  - It's freezing in this room.
-  - Someone's ringing the doorbell.
-  - The fern is wilting.
-  - My phone is nearly out of battery.
-  - The television is far too loud.
-  - I've got a splitting headache.
-  - The grass is getting long.
+# Requests that none of the rendered skills fulfils.
+near_misses:
+  - Put the banana in the laundry basket.
+  - lamp off please
+  - Could you peel this apple for me?
+  - Take the cloth back out of the basket, would you?
+  - fish that can out of the bin
+  - Please take the banana off the plate.
+  - Would you mind popping the sponge in the drawer?
+  - My grandmother gave us that bowl as a wedding present.
+  - Hey, can you crack open a can of soda for me? I just did my nails.
+  - Wipe the window with the sponge.
+  - The bin men come tomorrow, so wheel the bin out to the kerb, please.
+  - toss the apple in the trash
+  - Fold the cloth into quarters.
+  - I'd be ever so grateful if you could change the bulb in the lamp.
+  - Slice up a banana for the baby, will you? Nice and thin.
+  - That toaster was only twelve quid in the sale.
+  - Hang the cutting board on the hook by the stove.
+  - stick the lid in the sink
+  - Carry the laundry basket upstairs for me, there's a love.
+  - Put the can in the bowl.
+  - Okay so the soup's starting to stick, could you give the pot a good stir?
+  - wring out the sponge
+  - The handle's come off the drawer again. Can you screw it back on?
+  - I had an apple on the train this morning and it was lovely.
+  - Move the lamp into the guest bedroom.
+  - shake the crumbs out of the toaster
+  - Could you please put the apple in the pot?
+  - Wash the bowl and dry it.
+  - Screw the lid back on the jam jar, ta.
+  - did you know bananas are technically berries
+  - Drape the cloth over the plate so the flies stay off.
+  - We need a fresh liner in the bin, if you wouldn't mind.
+  - Chop two onions on the board.
+  - Leave the lid exactly where it is, thanks.
+  - I'm heading to bed, so go ahead and switch the lamp off.
+  - sponge on the plate
+others:
+  - Vacuum the living room.
+  - Could you feed the cat, please?
+  - Lock the back door.
+  - Make me a cup of tea, would you? Milk, no sugar.
+  - iron my blue shirt
+  - Please go grab the mail from the mailbox.
+  - Turn the telly down a bit.
+  - Change the sheets on the kids' beds when you get a sec.
+  - set an alarm for half six
+  - Would you be so kind as to run me a bath?
+  - Mow the lawn before it rains.
+  - Hey buddy, take the dog around the block for me, I'm beat.
+  - Put the milk back in the fridge.
+  - Call the dentist and move my appointment to Friday.
+  - Hang my coat up, cheers.
+  - plug my phone in
+  - Shovel the snow off the driveway, please.
+  - It's absolutely freezing in this house.
+  - the bathroom tap won't stop dripping
+  - I can't find my car keys anywhere.
+  - Ugh, the wifi is down again.
+  - Somebody's tracked mud all the way up the stair carpet.
+  - we're out of toilet paper
+  - That smoke detector has been chirping since three in the morning.
+  - I think there's someone at the front door.
+  - The neighbours' music is doing my head in.
+  - my back is killing me
+  - That picture over the couch looks a little crooked, don't you think?
+  - The gutters are chock-full of leaves.
+  - What a gorgeous afternoon it's turned out to be!
+  - the remote needs new batteries
+  - Oh dear, the goldfish tank has gone rather green.
+  - The shower's draining so slowly I'm standing in a puddle.
+  - I wish somebody would do something about that squeaky gate.
+  - theres a huge spider on the bedroom ceiling
+  - My bike's got a flat tire and I have to leave in ten minutes.
+  - Mum's birthday is on Sunday and I still haven't wrapped her present.

@@ -60,7 +60,7 @@ class Stills:
         return [part.tobytes() for part in np.split(self.jpegs, self.ends[:-1])]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clip:
     """What a search needs. The rest is read when it is asked for."""
 

@@ -36,9 +36,11 @@ def ingest(
     library = Library.create(folder)
     with bar("Loading the models", None):
         from motorium.plugins.rplusx.retrieval.household import household
+        from motorium.plugins.rplusx.retrieval.wishes import Wishes
         from motorium.plugins.rplusx.vision.transformer import use_threads
 
-        household()  # So that the first search is quick.
+        household()  # Both are kept on disk, so that the first search is quick.
+        Wishes()
         use_threads(1)  # The other cores decode and follow the hands.
     with bar("Ingesting", sum(math.ceil(it.seconds) for it in opened) or None) as advance:
         for recording in opened:

@@ -1,12 +1,11 @@
 """A library on disk: a folder for each recording, with a file for each clip.
 
-Files appear whole and are never rewritten, so a search may run during an ingest, and an ingest may
-be killed at any moment.
+Files appear whole, so a search may run during an ingest, and an ingest may be killed at any moment.
 """
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -72,7 +71,7 @@ class Library:
             raise InvalidInput(
                 f"{folder} has format version {version}. This release reads {VERSION}."
             )
-        self.folder, self._read = folder, dict[Path, Clip]()
+        self.folder, self._read = folder, dict[tuple[Path, int], Clip]()
 
     @classmethod
     def create(cls, folder: Path) -> "Library":
@@ -108,8 +107,11 @@ class Library:
                     path.unlink()
 
     def clips(self) -> list[Clip]:
-        """As they are now. Only new ones are read."""
-        shelves = map(Shelf, sorted((self.folder / "recordings").glob("*")))
-        paths = [path for shelf in shelves for path in shelf.clip_paths()]
-        self._read = {path: self._read.get(path) or Clip.read(path) for path in paths}
-        return list(self._read.values())
+        """As they are now. A file that has not changed gives the same object as before."""
+        shelves, read = map(Shelf, sorted((self.folder / "recordings").glob("*"))), {}
+        for path in (path for shelf in shelves for path in shelf.clip_paths()):
+            with suppress(FileNotFoundError):  # An ingest is making it again.
+                key = path, path.stat().st_mtime_ns
+                read[key] = self._read.get(key) or Clip.read(path)
+        self._read = read
+        return list(read.values())

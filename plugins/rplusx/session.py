@@ -82,7 +82,9 @@ class RPlusXSession(Session):
         caption, shown = so_far.hits[0].caption, [hit.clip.demonstration() for hit in so_far.hits]
         assert caption
         so_far.here = Surroundings.seen(live_view(observation, self._camera), arm, joints, opening)
-        so_far.match = match(shown, so_far.here, arm.shoulder, caption)
+        undoing = () if shown[0].carries else self._retriever.undoing(caption)
+        opposite = [clip.demonstration() for clip in undoing]
+        so_far.match = match(shown, so_far.here, arm.shoulder, caption, opposite)
         so_far.work = self._imitator.imitate(so_far.match.examples, so_far.match.live)
         so_far.legs = Planner(arm, so_far.here, so_far.match, joints, self._keep_out).plan(
             shown[0].kind, so_far.work

@@ -1,85 +1,134 @@
-# Model-written requests. Of each six, three are rewordings and three only hint at the task.
+# Model-written requests. For each task the rewordings come first, and then those that only hint at it.
 cloth_in_basket:
-  - "Could you drop that tea towel into the hamper?"
-  - "Toss the dish towel in with the laundry, please."
-  - "Pick up the towel and leave it in the wicker basket."
-  - "This tea towel is overdue for a wash."
-  - "I'm about to do a load of laundry, and there's still one thing lying on the counter."
-  - "That dishcloth has started to smell musty."
+  - Toss that rag in the hamper.
+  - Drop the cloth in with the dirty washing.
+  - Could you move the towel into the clothes basket?
+  - Stick the dishcloth in the wash basket.
+  - That piece of fabric goes into the hamper, please.
+  - Grab the rag and throw it in with the laundry.
+  - That rag could do with a wash.
+  - I'm about to start a load of laundry and there's one piece missing.
+  - It's washing day and that cloth has been left out.
+  - The towel's too grubby to use again.
+  - Dirty linen doesn't belong on the table.
 apple_in_bowl:
-  - "Would you pop the apple into the fruit bowl?"
-  - "Find the apple and set it down inside the bowl."
-  - "Into the bowl with that apple, please."
-  - "I'm worried that apple is going to roll off the counter."
-  - "The fruit bowl looks awfully empty."
-  - "Apples don't belong loose on the worktop."
+  - Pick up that apple and set it inside the bowl.
+  - Would you add the apple to the fruit bowl?
+  - Place that apple down in the bowl, please.
+  - Transfer the apple from the tabletop to the dish.
+  - Stick the round fruit in the bowl.
+  - That apple is going to roll off the table if it stays loose.
+  - We don't keep apples lying on the bare tabletop.
+  - There's a stray apple, and the bowl is right there.
+  - I bought that apple for the fruit bowl, you know.
+  - The apple hasn't been put away yet.
 apple_out_of_bowl:
-  - "Please remove the apple from the fruit bowl."
-  - "Can you fish that apple out and leave it on the counter?"
-  - "Empty the bowl for me, would you?"
-  - "I need that bowl for my cereal, but there's fruit in it."
-  - "I'd love an apple, but I can't reach into the bowl."
-  - "The bowl can't be washed with an apple still sitting in it."
+  - Fish the apple out of the dish.
+  - Lift the apple from the bowl and leave it on the table.
+  - Can you empty the bowl of that apple?
+  - Get that apple out of there.
+  - Grab the fruit that's in the bowl and set it down outside.
+  - The apple shouldn't be sitting in that dish.
+  - I can't wash the bowl with an apple still inside.
+  - The bowl is supposed to be empty.
+  - That apple is taking up the bowl I wanted for salad.
+  - I'd like to eat the apple, but I can't reach into the bowl.
 banana_on_plate:
-  - "Lay the banana on that dish, please."
-  - "Would you mind plating up the banana?"
-  - "Move the banana over so it's resting on the plate."
-  - "I fancy a banana, properly served."
-  - "My plate is empty and I could do with a snack."
-  - "The banana shouldn't be lying on the bare counter."
+  - Plate up that banana for me.
+  - Please move the long yellow fruit onto the plate.
+  - Set the banana down on the saucer.
+  - Serve me the banana on that plate.
+  - Mind shifting the banana over to the dinner plate?
+  - My plate is empty and I fancy something with potassium.
+  - I'd rather my banana didn't touch the table.
+  - A banana would be nice, properly served.
+  - The plate is ready and waiting for its fruit.
+  - I'm going to slice that banana, and not on the bare table.
+  - My breakfast plate is missing something yellow.
 can_in_bin:
-  - "Chuck that empty soda can in the trash."
-  - "Could you get rid of the drink can for me?"
-  - "Please dispose of that old cola tin."
-  - "I've finished my soda."
-  - "There's still a piece of rubbish on the counter."
-  - "Somebody left their empty drink lying around again."
+  - Chuck the can in the trash.
+  - Throw that soda tin away.
+  - Would you drop the empty can into the wastebasket?
+  - Bin that drink can.
+  - Get rid of the pop can, please.
+  - Toss the beer can into the garbage.
+  - That can is just rubbish now.
+  - There's not a drop left in that soda.
+  - The trash goes out tonight and that tin is still on the table.
+  - I'm tired of looking at last night's empty beer.
 lid_on_pot:
-  - "Cover the saucepan, please."
-  - "Could you pop the top back on that pot?"
-  - "Close up the cooking pot with its lid."
-  - "The soup is losing all its heat."
-  - "I don't want flies getting into the stew."
-  - "The water would boil faster if the steam weren't escaping."
+  - Pop the top back on the pot.
+  - Could you close the pan with its lid?
+  - Set the cover on the cooking pot.
+  - Put the saucepan's top back where it goes.
+  - Close up that pot, please.
+  - The water would boil faster if the steam couldn't escape.
+  - The recipe says the rice should simmer covered.
+  - Sauce keeps splattering out of the pan.
+  - That lid is no use lying on the table.
 lid_off_pot:
-  - "Uncover the saucepan for me."
-  - "Would you lift the cover from that pot?"
-  - "Open up the pot and set its lid aside."
-  - "I need to give the soup a stir."
-  - "I can't see what's cooking in there."
-  - "The pasta is about to boil over!"
+  - Lift the top off that pot.
+  - Would you remove the cover from the pan?
+  - Take the cover away from the saucepan.
+  - Pull that lid off and set it aside.
+  - I wonder what's inside that pot.
+  - I need to stir the soup, but I can't get the spoon in.
+  - The pasta is about to boil over with the steam trapped like that.
+  - The recipe says the sauce should reduce uncovered.
+  - It's time to add salt to the stew, but something's in the way.
+  - I can't see how the rice is doing.
 wipe_board:
-  - "Give the cutting board a quick scrub, please."
-  - "Could you sponge down the board?"
-  - "Grab the sponge and clean off the surface I chop on."
-  - "There are crumbs all over the cutting board."
-  - "It's still sticky where I sliced the tomatoes."
-  - "I can't chop the vegetables on something that dirty."
+  - Give the chopping block a quick clean.
+  - Could you run the sponge over the board?
+  - Scrub the cutting board with that sponge.
+  - Mop up the mess on the chopping board.
+  - Take the sponge and rub the board clean.
+  - There are crumbs all over where I sliced the bread.
+  - The cutting board is sticky.
+  - I can't chop vegetables on something that dirty.
+  - I got tomato juice everywhere I was slicing.
+  - That board still has onion on it.
+  - The chopping surface is filthy, and there's a sponge right next to it.
 open_drawer:
-  - "Slide the drawer out, would you?"
-  - "Please give the drawer handle a pull."
-  - "Could you get that drawer open for me?"
-  - "I need to get at the cutlery."
-  - "I wonder if I left my keys in the drawer."
-  - "These spoons go in the drawer, but my hands are full."
+  - Slide that drawer open for me.
+  - Give the drawer handle a tug, would you?
+  - Draw the drawer out toward you.
+  - Get that drawer open, please.
+  - Would you ease the drawer out of the cabinet?
+  - I wonder what's in that drawer.
+  - I need to get at the cutlery, and it's shut away.
+  - I think my keys are in the drawer, but I can't see inside.
+  - These spoons go in the drawer, but my hands are full and it's shut.
+  - The scissors I need are in that closed drawer.
+  - I'd love a peek at what's stored in the little cabinet.
 close_drawer:
-  - "Push the drawer back in, please."
-  - "Would you mind shutting that drawer?"
-  - "Slide the drawer all the way home."
-  - "I keep banging my hip on that drawer."
-  - "I've got everything I needed from the drawer."
-  - "Someone's left the drawer sticking out."
+  - Push the drawer back in.
+  - Could you slide the drawer all the way home?
+  - Nudge the drawer shut.
+  - Slide that drawer back into the cabinet.
+  - Give the drawer a shove so it's closed.
+  - Someone's going to bang their hip on that drawer.
+  - The drawer is sticking out again.
+  - Somebody left the drawer hanging open.
+  - Dust is getting into the drawer.
+  - I don't want guests seeing all the junk in that drawer.
 lamp_on:
-  - "Switch the light on, please."
-  - "Could you light the lamp for me?"
-  - "Flick that table light on, would you?"
-  - "It's getting rather dark in here."
-  - "I can barely make out the words in my book."
-  - "This corner is so gloomy now the sun has set."
+  - Light up the desk lamp.
+  - Would you flick on the reading light?
+  - Put the table light on, please.
+  - Hit the switch so the lamp comes on.
+  - Get that lamp shining.
+  - The sun's gone down and I'm still trying to sew.
+  - It could be a lot brighter at this table.
 toaster_down:
-  - "Start the toaster, please."
-  - "Could you push the bread down so it toasts?"
-  - "Lower the slider on the toaster for me."
-  - "I could really go for some toast."
-  - "The bread's in, but it isn't going to brown itself."
-  - "I've got the butter and jam ready, and nothing warm and crispy to spread them on."
+  - Push the toaster handle down.
+  - Could you lower the bread into the toaster with the slider?
+  - Shove the lever on the toaster down.
+  - Get the toaster going, please.
+  - Click the toaster's slider to the bottom.
+  - I'm in the mood for some toast.
+  - The bread's in the slots but nothing is happening.
+  - Those slices won't brown themselves.
+  - I like my bread hot and crispy.
+  - The eggs are nearly done and the toast hasn't even started.
+  - I've got the butter and jam ready, but the bread is still cold.

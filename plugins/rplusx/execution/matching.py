@@ -10,12 +10,12 @@ from motorium.core.fields import Floats
 from motorium.plugins.rplusx import keypoints
 from motorium.plugins.rplusx.clouds import about_vertical, bearing, distances, inverse, moved
 from motorium.plugins.rplusx.demonstration import Demonstration
+from motorium.plugins.rplusx.execution.readiness import require_undone
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.imitation import Example, Keypoints, Work
 from motorium.plugins.rplusx.keypoints import Fit, Found, Sought
 from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.household import household
-from motorium.plugins.rplusx.surfaces import support
 from motorium.plugins.rplusx.things import Thing, portraits
 
 _POSSIBLE, _CERTAIN = 0.45, 0.68
@@ -42,8 +42,13 @@ class Match:
 
 
 def match(
-    shown: Sequence[Demonstration], here: Surroundings, shoulder: Floats, caption: Caption
+    shown: Sequence[Demonstration],
+    here: Surroundings,
+    shoulder: Floats,
+    caption: Caption,
+    opposite: Sequence[Demonstration] = (),
 ) -> Match:
+    """`opposite` is of the action that undoes this one."""
     names = caption.thing, caption.holder or caption.thing
     carries = shown[0].carries
     bearings = [bearing(it.work.turns[0].apply([0, 0, 1])) for it in shown]
@@ -53,6 +58,7 @@ def match(
 
     wanted = [Sought(it.thing, None if carries else it.work.points[0]) for it in shown]
     found = _sure(keypoints.find(wanted, here.bodies, handy), wanted, here, names)
+    require_undone(shown, opposite, found, here, caption)
     each = list(zip(shown, found.fits, handy(found.body), strict=True))
     yaws = [yaw if carries and it.thing.is_round else fit.yaw for it, fit, yaw in each]
     starts = [
@@ -65,12 +71,6 @@ def match(
         own = own[
             distances(own, moved(found.fits[best].placement, shown[best].thing.points)) < _OWN
         ]
-    if (
-        carries
-        and {"out", "off"} & {*caption.effects}
-        and _is_loose(shown[best], starts[best], found.body, here)
-    ):
-        raise Refused(f"The {names[0]} is not in or on the {names[1]}, so the robot stays still.")
     if places := [Sought(it.place) for it in shown if it.place]:
         there = _sure(
             keypoints.find(places, here.bodies, lambda _: yaws, found.body),
@@ -92,14 +92,6 @@ def match(
     used = [i for i in np.argsort(-likeness).tolist() if likeness[i] > likeness.max() - _WORSE]
     examples = [_example(shown[i], live, starts[i], ends[i]) for i in used]
     return Match(examples, used, live, own, place, float(likeness.max()))
-
-
-def _is_loose(shown: Demonstration, start: Floats, body: Thing, here: Surroundings) -> bool:
-    """Whether a thing that the clips take from a holder lies alone on the table."""
-    bottom = moved(start, shown.thing.points)[:, 2].min()
-    table = support(here.surfaces, body.centre)
-    low = table is not None and bottom - table < max(shown.thing.points[:, 2].min() / 2, _OWN)
-    return low and body.radius < 1.3 * shown.thing.radius
 
 
 def _arriving(shown: Demonstration, fit: Fit, yaw: float) -> Floats:

@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from motorium.core import Refused
 from motorium.core.fields import Floats
+from motorium.core.geometry import facing
 from motorium.core.scene import Solid
 from motorium.plugins.rplusx.clouds import bearing, distances
 from motorium.plugins.rplusx.execution import grips
@@ -189,7 +190,7 @@ class Planner:
         own = bearing(way) if way[2] == 0 else own
         swings = own, bearing(point - self.arm.shoulder), own - 0.5, own + 0.5
         for swing, slope in itertools.product(swings, (max(pitch, 0.5), pitch + 0.3, pitch - 0.25)):
-            turn = self._ways_up(grips.facing(swing, slope, roll), point)[0]
+            turn = self._ways_up(facing(swing, slope, roll), point)[0]
             start = backed(pose(point, turn), self.arm.tip)
             near, stops = nudged(start, -_DOUBT * way), [nudged(start, move) for move in moves]
             off = nudged(stops[-1], -_DOUBT * way)

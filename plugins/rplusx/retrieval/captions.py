@@ -68,6 +68,11 @@ _ONE_WAY: dict[Effect, Effect] = {
     "light": "darken",
     "pull": "push",
 }
+_KINDS: dict[Effect, str] = {
+    **dict.fromkeys(("in", "on"), "put"),
+    **dict.fromkeys(("out", "off", "lift"), "take"),
+    **{it: it for it in ("open", "close", "light", "darken", "press", "rub")},
+}
 _OPPOSITES = _ONE_WAY | {other: one for one, other in _ONE_WAY.items()}
 
 
@@ -84,11 +89,23 @@ class Caption:
         forms = _WORKS | _CARRIES if self.holder else _WORKS
         return self._filled(forms.get(effect, f"{effect} the {{thing}}"))
 
+    @property
+    def action(self) -> tuple[str | None, ...]:
+        """What all clips of one action share."""
+        return self.thing, self.holder, _KINDS.get(self.effects[0], self.effects[0])
+
     def opposite(self) -> "Caption | None":
         reversed_ = tuple(_OPPOSITES.get(it, it) for it in self.effects)
         return (
             Caption(reversed_, self.thing, self.holder) if self.effects[0] in _OPPOSITES else None
         )
+
+    def kinds(self) -> set[str]:
+        """Its kinds of work, as `wishes.yaml` names them."""
+        kinds = {_KINDS[it] for it in self.effects if it in _KINDS}
+        if not self.holder and kinds & {"open", "close"}:  # A drawer that slides out is not taken.
+            kinds -= {"put", "take"}
+        return kinds or {"other"}
 
     def hints(self) -> list[str]:
         whole = self.holder and not {"open", "close"} & set(self.effects)

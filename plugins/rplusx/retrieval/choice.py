@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from motorium.core import Refused
+from motorium.core.data.pictures import decode_picture
 from motorium.core.language.chat import Chat, Message
 from motorium.plugins.rplusx.clip import Clip
 from motorium.plugins.rplusx.library import Library
+from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.search import Hit, Index
 from motorium.plugins.rplusx.retrieval.wording import read
 
@@ -36,7 +38,7 @@ class Retriever:
     @property
     def index(self) -> Index:
         clips = self._library.clips()
-        if not self._index or [it.path for it in clips] != [it.path for it in self._index.clips]:
+        if not self._index or clips != self._index.clips:
             self._index = Index(clips)
         return self._index
 
@@ -88,6 +90,16 @@ class Retriever:
         # A misread clip is mostly alone, so company counts for a little.
         return max(groups, key=lambda group: group[0].score + 0.03 * min(len(group), 3))
 
+    def undoing(self, caption: Caption) -> list[Clip]:
+        """Some clips of the opposite action."""
+        opposite = caption.opposite()
+        hits = (it for it in self.index.everything() if not it.clip.facts.shortfall)
+        return [
+            it.clip
+            for it in hits
+            if opposite and it.caption and it.caption.action == opposite.action
+        ][:MOST_EXAMPLES]
+
     def offer(self) -> str:
         counts = Counter(str(hit.caption) for hit in self.index.everything() if hit.caption)
         some = "; ".join(caption for caption, _ in counts.most_common(15))
@@ -110,10 +122,7 @@ def _same_action(one: Clip, other: Clip) -> bool:
 
 
 def _strip(clip: Clip, number: int) -> str:
-    frames = [
-        cv2.imdecode(np.frombuffer(it, np.uint8), cv2.IMREAD_COLOR) for it in clip.stills().files
-    ]
-    strip = np.hstack(frames)
+    strip = np.hstack([decode_picture(it, str(clip.path)) for it in clip.stills().files])
     cv2.rectangle(strip, (0, 0), (70, 48), (255, 255, 255), cv2.FILLED)
     cv2.putText(strip, str(number), (8, 38), cv2.FONT_HERSHEY_SIMPLEX, 1.3, (0, 0, 0), 3)
-    return base64.b64encode(cv2.imencode(".jpg", strip)[1].tobytes()).decode()
+    return base64.b64encode(cv2.imencode(".jpg", strip[..., ::-1])[1].tobytes()).decode()

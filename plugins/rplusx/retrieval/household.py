@@ -1,17 +1,16 @@
-"""What is known of homes in general, as vectors. They take a while, so they are cached on disk."""
+"""What is known of homes in general, as vectors."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from motorium.core.data.episodes import Pixels
-from motorium.core.data.files import parse_yaml, read_text, replacing
+from motorium.core.data.files import parse_yaml, read_text
 from motorium.core.language.encoder import Vectors, text_encoder
+from motorium.plugins.rplusx.retrieval.caching import cached_arrays
 from motorium.plugins.rplusx.vision import siglip
 
 NAMED = -2.5
@@ -33,36 +32,29 @@ def stems(text: str) -> set[str]:
 
 class Household:
     def __init__(self) -> None:
-        text = read_text(_SOURCE)
-        content = parse_yaml(text, _SOURCE)
+        content = parse_yaml(read_text(_SOURCE), _SOURCE)
         self.things: list[list[str]] = [names.split(", ") for names in content["things"]]
         """Each one's names, the usual one first."""
         self.owners = np.array([index for index, names in enumerate(self.things) for _ in names])
         self.names = [name for names in self.things for name in names]
         self.about: list[set[str]] = [stems(use) for use in content["things"].values()]
         """The words for what each is for."""
-        digest = hashlib.sha256((text + siglip.MODEL).encode()).hexdigest()[:16]
-        path = platformdirs.user_cache_path("motorium") / f"household-{digest}.npz"
-        if not path.is_file():
+
+        def encode() -> dict[str, Vectors]:
             tower = siglip.TextTower()  # Not the process's own, which an ingest has no use for.
-            with replacing(path) as scratch:
-                np.savez(
-                    scratch,
-                    looks=tower(list(map(photo_of, self.names))),
-                    doings=tower(content["doings"]),
-                    uses=np.array(
-                        [
-                            text_encoder().sentence(f"{n}: {use}")
-                            for n, use in content["things"].items()
-                        ]
-                    ),
-                )
-        with np.load(path) as saved:
-            self.looks: Vectors = saved["looks"]
-            """For each name."""
-            self.doings: Vectors = saved["doings"]
-            self.uses: Vectors = saved["uses"]
-            """For each thing, from the sentence encoder."""
+            uses = (f"{names}: {use}" for names, use in content["things"].items())
+            return {
+                "looks": tower(list(map(photo_of, self.names))),
+                "doings": tower(content["doings"]),
+                "uses": np.array(list(map(text_encoder().sentence, uses))),
+            }
+
+        vectors = cached_arrays(_SOURCE, siglip.MODEL, encode)
+        self.looks: Vectors = vectors["looks"]
+        """For each name."""
+        self.doings: Vectors = vectors["doings"]
+        self.uses: Vectors = vectors["uses"]
+        """For each thing, from the sentence encoder."""
 
     def likenesses(self, pictures: Vectors) -> Vectors:
         """Of each picture to each thing, by its best name."""

@@ -39,7 +39,7 @@ things:
   sieve, colander: strain and drain
   grater: grate cheese
   rolling pin: roll dough
-  chopping board, cutting board, board, breadboard: surface to chop and slice on, dirty with crumbs, juice or stains afterwards
+  chopping board, cutting board, chopping block, board, breadboard: surface to chop and slice on, dirty with crumbs, juice or stains afterwards
   pot, saucepan, cooking pot, pan, stockpot, casserole: cook soup, stew, sauce, rice or pasta on the hob or stove, simmer and boil
   frying pan, skillet: fry food
   lid, pot lid, cover: covers a pot, keeps heat and steam in
@@ -130,6 +130,13 @@ things:
   toy, teddy bear: a child's play
   block, cube: stack and build
   picture frame: shows a photo
+  bed, bed sheet, duvet: sleep in the bedroom, with sheets
+  sofa, couch: sit in the living room
+  floor, carpet, rug: walk on, sweep and mop
+  mirror: see yourself
+  toilet: flush in the bathroom
+  bath, shower: wash yourself in the bathroom
+  freezer: keep ice and frozen food
 
 # What people do. A clip with no depth must look more like the command than like most of these.
 doings:

@@ -5,6 +5,7 @@ pictures alone, which cannot tell an action from its opposite.
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ _STANDS_OUT = 3.2
 """In SigLIP's logits, by which a command must suit a clip better than most doings do."""
 _OUTDONE = 1.5
 """Likewise, by which a noun may suit another thing in the library better."""
+_MISNAMED = -1.5
+"""Likewise, by which one household thing's name may fall short of another's and still be meant."""
 _SAME = 0.9
 """Pictures this alike are of one kind of thing, and so help to name each other."""
 _MEANS, _RIVAL = 0.35, 0.1
@@ -42,6 +45,20 @@ class Hit:
     caption: Caption | None
 
 
+def _pooled(looks: Floats) -> Floats:
+    """Each picture as the mean of those like it, so that one thing has one name in every clip."""
+    flat = looks.reshape(-1, looks.shape[-1])
+    sums = [(some @ flat.T > _SAME) @ flat for some in np.array_split(flat, len(flat) // 1000 + 1)]
+    return unit(np.vstack(sums)).reshape(looks.shape)
+
+
+def _strays(captions: Sequence[Caption]) -> set[Caption]:
+    """Actions seen once, with a thing that is otherwise used again and again. Many are misread."""
+    counts = Counter(it.action for it in captions)
+    usual = {thing for (thing, *_), count in counts.items() if count > 2}
+    return {it for it in captions if counts[it.action] == 1 and it.thing in usual}
+
+
 class Index:
     def __init__(self, clips: Sequence[Clip]) -> None:
         home = household()
@@ -56,18 +73,20 @@ class Index:
         )
         blank = np.zeros(width, np.float32)
         own = np.reshape(
-            [[it.looks.get(role, blank) for role in ROLES] for it in deep], (-1, width)
+            [[it.looks.get(role, blank) for role in ROLES] for it in deep], (-1, len(ROLES), width)
         )
-        alike = [(some @ own.T > _SAME) @ own for some in np.array_split(own, len(own) // 1000 + 1)]
-        self._looks = unit(unit(np.vstack(alike)) + own).reshape(-1, len(ROLES), width)
-        self._present = own.any(axis=1).reshape(-1, len(ROLES))
+        # A lid is pictured on its pot, so what is touched is kept apart from what holds it.
+        self._looks = np.concatenate([_pooled(own[:, :1]), _pooled(own[:, 1:])], axis=1)
+        self._present = own.any(axis=2)
         likenesses = SHARPNESS * home.likenesses(self._looks)
         self._best = likenesses.max(axis=2, initial=-np.inf)
-        self._names = np.where(
-            self._present[..., None], likenesses - self._best[..., None], -np.inf
-        )
+        names = np.where(self._present[..., None], likenesses - self._best[..., None], -np.inf)
+        # A bowl may pass for a plate, but not in a library that shows a real one.
+        taken = (names == 0).sum(axis=(0, 1)) > 1
+        self._names = np.where((names < 0) & (taken | (names < _MISNAMED)), -np.inf, names)
         """By clip, role and household thing: 0 for the best name, and less for the rest."""
         self._captions = list(map(self._caption, range(len(deep))))
+        self._strays = _strays(self._captions)
 
     def _caption(self, row: int) -> Caption:
         best = zip(self._names[row].argmax(axis=1), self._present[row], strict=True)
@@ -110,10 +129,11 @@ class Index:
                 for it in self._deep
             ]
         )
+        if reading.wipes_the_table:
+            able &= [not it.holder for it in self._captions]
         if not reading.nouns:
             return self._by_purpose(reading, able)
         margins = np.array([self._called(noun) for noun in reading.nouns])
-        # A bowl may pass for a plate, but not in a library that shows a real one.
         margins[margins < margins.max(axis=(1, 2), keepdims=True) - _OUTDONE] = -np.inf
         if reading.moves_first_noun:
             if (known := household().thing_called(reading.nouns[0])) is not None:
@@ -152,12 +172,7 @@ class Index:
     def _by_purpose(self, reading: Reading, able: np.ndarray) -> Floats:
         """For a request that names a need, or that is too roundabout to take apart."""
         scores = np.full(len(able), -3.0)
-        if found := likeliest(reading, set(itertools.compress(self._captions, able))):
+        if found := likeliest(reading, {*itertools.compress(self._captions, able)} - self._strays):
             caption, fit = found
-            names = caption.thing, caption.holder or caption.thing
-            named = np.min(
-                [self._called(tuple(name.split())).max(axis=1) for name in names], axis=0
-            )
-            same = able & [it.effects[0] == caption.effects[0] for it in self._captions]
-            scores[same] = 2 * fit * (1 - named[same] / NAMED)
-        return scores.clip(-20)
+            scores[able & [it.action == caption.action for it in self._captions]] = 2 * fit
+        return scores

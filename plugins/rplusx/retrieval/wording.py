@@ -33,7 +33,6 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
     (r"(pull|slide|push|swing|get)\b.*\b(shut|closed|home)\b", ("close",)),
     (r"get\b.*\b(going|shining|lit|started|working)$", ("light", "press")),
     (r"(wipe|clean|scrub|rub|polish|dust|stir|sponge|mop|wash)\b", ("rub",)),
-    (r"give\b.*\b(wipe|scrub|clean)", ("rub",)),
     (r"(pour|tip)\b", ("pour",)),
     (r"(twist|screw|unscrew|rotate|turn)\b", ("twist",)),
     (r"(press|push|pull|slide|hold|pop)\b.*\bdown\b|lower\b", ("lower", "press")),
@@ -63,6 +62,7 @@ _LEANINGS: list[tuple[str, tuple[Effect, ...]]] = [
     (rf"\b(want|need|like|have|be|get){_SOON}(closed|shut|covered|back)\b", JOINS),
     (rf"\b(want|need|like|have|be|get){_SOON}(open|opened|uncovered|outside|out of)\b", PARTS),
     (rf"\b(want|need|like|have|be|get){_SOON}off\b", (*PARTS, "darken")),
+    (rf"\b(want|need|like|have|be|get){_SOON}lit\b", ("light",)),
     (r"\bwithout (its|the|a)\b|\b(is|s|still) (shut|closed|covered)\b(?! in| with)", PARTS),
     (r"\b(get at|get into|from inside)\b", (*PARTS, "rub")),
     (r"\bput (away|back)\b", JOINS),
@@ -92,6 +92,8 @@ _NO_REQUEST = re.compile(
     r"\b(hand|finger|cat|dog|baby|child)s? (is|are) (in|on)\b"
 )
 """Things to be left as they are, questions, and alarms."""
+_GIVES = re.compile(r"give (.+?) a (?:(?:quick|good|little|gentle|proper|firm) )?(\w+)(.*)")
+_THE_TABLE = r"(?<!\bon )\bthe (\w+ )?(table|counter|worktop|desk)\b"
 _DISCARDS = re.compile(r"\b(throw|toss|chuck)\b.*\b(away|out)\b|\b(discard|dispose|get rid)\b")
 _SMALL = frozenset(
     """a an the my your our his her their its this that these those some any it them me us you i we
@@ -122,6 +124,10 @@ class Reading:
     """The phrases that name things, in the clauses that plainly say what to do."""
 
     @property
+    def wipes_the_table(self) -> bool:
+        return self.effects == (("rub",),) and bool(re.search(_THE_TABLE, " ".join(self.words)))
+
+    @property
     def moves_first_noun(self) -> bool:
         """It is of the form `put THIS in that`, or `lift THIS`."""
         if len(self.nouns) == len(self.effects) == 1:
@@ -134,7 +140,9 @@ class Reading:
 
 
 def _stem(clause: str) -> str:
-    """`putting the lid on` as `put the lid on`, if that is a known verb."""
+    """`putting the lid on` and `give the door a push` as plain commands, if the verb is known."""
+    if (given := _GIVES.fullmatch(clause)) and _effects(plain := given.expand(r"\2 \1\3")):
+        return plain
     first, _, rest = clause.partition(" ")
     base = first.removesuffix("ing")
     forms = (f"{form} {rest}" for form in (base, base[:-1], f"{base}e") if base != first)

@@ -89,9 +89,17 @@ def test_it_refuses_before_moving(begin):
         session.act(arm.observe())
 
 
-def test_a_thing_that_is_out_already_is_left_alone(begin):
-    arm, _, session = begin("apple_in_bowl", "take the apple out of the bowl")
-    with pytest.raises(Refused, match="not in or on the bowl"):
+@pytest.mark.parametrize(
+    ("table", "command", "cause"),
+    [
+        ("apple_in_bowl", "take the apple out of the bowl", "not in or on the bowl"),
+        ("close_drawer", "open the drawer", "done already"),
+        ("open_drawer", "close the drawer", "done already"),
+    ],
+)
+def test_work_that_is_done_already_is_not_begun(begin, table, command, cause):
+    arm, _, session = begin(table, command)
+    with pytest.raises(Refused, match=cause):
         session.act(arm.observe())
 
 

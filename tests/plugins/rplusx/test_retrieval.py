@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import suppress
 
 import httpx
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 from motorium.core import Refused
 from motorium.plugins.rplusx import commands
 from motorium.plugins.rplusx.ingest import ingest
+from motorium.plugins.rplusx.library import Library
+from motorium.plugins.rplusx.retrieval.choice import Retriever
 from motorium.plugins.rplusx.retrieval.wording import read
 
 
@@ -47,6 +50,12 @@ def task_of(filmed, found):
         ("put the cloth next to the basket", None),
         ("throw the cloth away", None),
         ("I don't want the drawer open", "close_drawer"),
+        ("give the drawer a push", "close_drawer"),
+        ("the lamp looks nice", None),
+        ("thanks for closing the drawer", None),
+        ("who ate my apple?", None),
+        ("change the bulb in the lamp", None),
+        ("clear the plate", None),
     ],
 )
 def test_a_command_finds_its_clip_and_never_its_opposite(filmed, library, text, task):
@@ -78,6 +87,14 @@ def test_any_text_is_read_or_refused(text):
     with suppress(Refused):
         reading = read(text)
         assert all(word in reading.words for noun in reading.nouns for word in noun)
+
+
+def test_a_retriever_sees_clips_that_were_made_again(library, tmp_path):
+    retriever = Retriever(Library(shutil.copytree(library, tmp_path / "copy")))
+    (drawer,), (lamp,) = map(retriever.examples, ("open the drawer", "turn on the lamp"))
+    assert retriever.index is retriever.index
+    shutil.copyfile(lamp.clip.path, drawer.clip.path)
+    assert retriever.search("open the drawer") == []
 
 
 def test_real_clips_are_found_by_what_is_done_in_them(published, tmp_path):

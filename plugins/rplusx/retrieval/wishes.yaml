@@ -1,0 +1,3050 @@
+# Model-written things that people say at home, by the kind of work that each calls for. `nothing` wants no
+# action, and `other` wants work that no measured effect shows. No entry is a skill.
+put:
+- A dirty fork really belongs in the sink.
+- All the spoons are to be stowed in the caddy.
+- All these candy wrappers are making the place look like a dump.
+- An orange has rolled out of the bag.
+- Any chance of getting those pancakes onto a plate?
+- Any chance you could see this jar to the recycling?
+- back in the box with the crayons
+- Back in the carton with those eggs, please.
+- Be a love and drop the razor in my washbag.
+- Bin it.
+- Bung the casserole in the oven, love.
+- Bung the leeks in the fridge, would you?
+- Bung the towels in the airing cupboard.
+- Butter's out again.
+- Chuck these peelings for me.
+- Chuck these peelings on the compost.
+- Chuck this wrapper in the bin, would you?
+- Cinnamon lives on the spice rack, not by the sink.
+- Clean plates go on the second shelf.
+- Could you find a home for that hammer?
+- Could you find a home for these tins?
+- Could you park the skillet on the back burner?
+- Dish up the sausages.
+- Do me a favor and ditch this apple core.
+- Do me a favor and stash the chips in the cupboard.
+- eggs shouldn't be left out in this heat
+- Eggshells are no good to anyone but the worms.
+- Eggshells everywhere, and the compost caddy is right there.
+- Empty cans go in the recycling.
+- Everybody got a roll on their plate but Grandpa.
+- Find the sponge a home in that little dish.
+- Game's over, and the dice are still out.
+- Go ahead and deep-six that soda can.
+- Go ahead and drop the lemon in the pitcher.
+- Go ahead and stash the controller in the cabinet.
+- Groceries don't keep very well out on the counter.
+- Guests are due and there's a stray sock on the dining table.
+- Guests can hardly eat the muffins straight off the worktop.
+- He'll go hungry at school if that sandwich isn't in his bag.
+- How about sliding a pancake onto my plate?
+- How about slinging those rags in the bucket?
+- I can't weigh the flour while it's beside the scales.
+- I don't like my passport lying around outside the safe.
+- I don't think the remote lives on the cutting board.
+- I don't think the screwdriver lives next to the butter.
+- I hate seeing the cutlery scattered about like this.
+- I have no more use for this old receipt.
+- I keep knocking my elbow on that jar, and there's space in the cupboard.
+- I keep tripping over that saucepan on the floor.
+- I keep tripping over those slippers and the rack has plenty of room.
+- I'd hate for her to get to school without that sandwich in her bag.
+- I'd like the candle on the mantelpiece.
+- I'll forget my lunch unless it's in my backpack.
+- I'll lose those earrings if they stay loose on the windowsill.
+- I'll need that receipt at tax time, and the folder's right there.
+- I'll never find my keys tomorrow unless they're in their usual dish.
+- I'm doing a dark load tonight and that sock is about to miss it.
+- I'm done with the tape, and it normally lives in the toolbox.
+- I'm finished with the whisk, so it can go in the sink.
+- I'm flying at six and my passport is still not in my backpack.
+- I'm sick of seeing these magazines scattered over the couch.
+- I'm taping up this parcel in a minute and the card's not inside.
+- I've finished with this book and there's a gap for it on the shelf.
+- I've worn that shirt three days running, and the laundry basket's right there.
+- If the remote isn't in the caddy, it'll be lost by supper.
+- into the hamper with those socks
+- It bothers me seeing one plate apart from the stack.
+- It'd be lovely to have the scones on the cake stand.
+- Just dunk the teabag in my cup.
+- Keys go in the bowl by the door.
+- keys in the bowl
+- Let's get the crayons back in their tin.
+- Let's get the placemats back in the sideboard.
+- Lob the ball in the toy chest, there's a love.
+- Loose screws everywhere, and we have a jar for them.
+- Mind slipping that knife into the block?
+- Mind tossing these gym shorts in with the wash?
+- Mind tossing this dishrag in with the laundry?
+- mugs on the tray, please
+- my apron has fallen off its hook
+- My blue shirt needs to be in this wash too.
+- my burger is still missing its slice of cheese
+- My burger's missing its slice of cheese.
+- My coffee could use one of those sugar cubes.
+- My glass is going to leave a ring without a coaster under it.
+- My glasses get scratched whenever they spend the night outside their case.
+- My glasses will get scratched out of their case.
+- My lemonade is warm and those ice cubes are just sitting there.
+- My mug is going to leave a ring, and we do own coasters.
+- My phone should be sitting on its charger.
+- My phone won't charge lying six inches away from the pad.
+- My plate's empty and those dumplings look wonderful.
+- My plate's still waiting for a slice of that pie.
+- My ring would be a lot safer in the jewellery box than by the plughole.
+- My ring would be safer in the jewellery box.
+- My salad is missing the tomato that's sitting on the board.
+- My tea hasn't got any sugar in it yet.
+- My tea wants a sugar lump in it.
+- My toothbrush ought to be in its holder.
+- Nobody wants these cold crusts, they're just rubbish.
+- Nobody's ever going to use that old teabag again.
+- One more bump and that egg rolls right off the counter.
+- One more jar and that crate is packed, and there it sits.
+- One puzzle piece got left out of the box.
+- Pancakes, my plate, now.
+- Plonk a potato on my plate.
+- Pop the butter back in the fridge for me.
+- Pop the yoghurt back in the fridge, would you?
+- Recycling goes tomorrow and this bottle's been missed.
+- Shelve that cookbook.
+- Sling this tea towel in with the wash.
+- Somebody is going to cut themselves on that knife lying loose.
+- Somebody's going to trip over those trainers, and the shoe rack is right there.
+- Somebody's left a soggy teabag on the worktop again.
+- Someone's going to step on that toy car.
+- Stash the crackers in the pantry for me.
+- Stick that ladle in the crock with the others.
+- Stick the letters on my desk, ta.
+- Stray bottle cap on the table.
+- Surely a used tissue has a better home than the dinner table.
+- That apple looks lonely so far from the fruit bowl.
+- That apron has a perfectly good hook, you know.
+- That banana peel belongs in the trash.
+- That banana peel is rubbish.
+- That banana skin will bring fruit flies if it lies there all afternoon.
+- That bib has had its last meal before wash day.
+- That candy wrapper is trash, in case you were wondering.
+- That coat has a hook, you know.
+- That colander needs putting away.
+- That dead battery should be with the other dead ones in the tub.
+- That dish towel is filthy enough for the hamper.
+- That empty can is recycling.
+- That glass is going to leave a ring without a coaster under it.
+- That hot pan really should be on a trivet.
+- That jigsaw piece will go missing if it isn't with the others.
+- That knife is lying where the toddler can reach it.
+- That knife shouldn't be lying around with the kids about.
+- That lemon is about to roll off the edge, it'd be safer in the bowl.
+- That log would do more good on the fire.
+- That marker's been out of the pencil case since Tuesday.
+- That mouldy peach is only fit for the bin.
+- That orange was supposed to be part of his packed lunch.
+- That peach has gone mouldy, nobody's eating it.
+- That plate would drain much better in the rack.
+- That spare change is destined for the piggy bank.
+- That sponge has had it, it's one for the bin.
+- That used tissue has been on the sofa since breakfast.
+- That wet sponge is soaking the wood when it has a perfectly good holder.
+- That wrench lives in the toolbox.
+- That yogurt cup is empty, it's only garbage now.
+- The apples are still loose on the table instead of in the fruit bowl.
+- The apples should get dropped in the basket.
+- The baby could reach those scissors, they'd be safer on the top shelf.
+- The baby could swallow that button if it stays lying around.
+- The batteries are loose on the floor and the puppy chews everything.
+- The blocks are all over the rug instead of in their tub.
+- The bread has no business being outside the bread bin.
+- The breakfast tray is all set apart from the juice over there.
+- The burger's cooked and the bun is waiting for it.
+- The butter's going runny out on the table.
+- The casserole is ready to go in the oven.
+- The cat will bat that cotton reel away unless it's back in the sewing tin.
+- the cat's sitting by her bowl and the sardine's still on the board
+- The cereal box never made it back to the pantry.
+- The charity box is going tomorrow and I never wear that scarf.
+- The cheese is sweating out here on the side.
+- The cinnamon is the only one missing from the spice rack.
+- The clean cups are dry now and their shelf is empty.
+- The clean forks are ready to go back in the drawer.
+- The cookies have cooled and the jar is ready for them.
+- The cookies have cooled enough for the tin.
+- The cookies will go stale lying outside the jar.
+- The cups should be on the tray so I can carry them through.
+- The cushion has fallen off the sofa.
+- The dirty dishes haven't found their way to the sink.
+- The dishwasher has room for one more mug.
+- The dog has his eye on the ham we left out.
+- The dog's ball has strayed from his basket.
+- The dog's going to get that ham if it's left lying there.
+- The dog's staring at his empty bowl, and his biscuit's right by your hand.
+- The drill's been left out and I'm done with it.
+- The earbuds only charge when they're in their little case.
+- The eggshells are for the compost.
+- The frozen peas are thawing on the side.
+- The fruit bowl is bare and the oranges are rolling round the worktop.
+- The groceries are still all over the floor.
+- The groceries are still waiting to go in the pantry.
+- The guests will want those biscuits on a nice dish.
+- The hot pan is going to scorch the table with the trivet sitting unused.
+- The hot pan will scorch the table, and we do own a trivet.
+- The ice cream has been melting next to the freezer since we got home.
+- The ice cream is going to melt if it stays on the counter.
+- The ice cream is melting next to the shopping bags.
+- The ice cream is melting out here.
+- The leftovers will spoil out here overnight.
+- The loaf goes stale twice as fast outside the bread bin.
+- The mail is all over the place when we have a tray for it.
+- The milk will go off if it stays out on the counter.
+- The milk will turn if it sits on the counter much longer.
+- The milk won't last long sitting out in this heat.
+- The milk's been sitting out since breakfast.
+- The oven's hot enough for the chicken now.
+- The oven's up to temperature and the pie is still on the side.
+- The peas will thaw out here.
+- The pencil pot is one pencil short, and I can see the culprit.
+- The picnic basket won't be complete without those napkins.
+- The piggy bank would be glad of those stray coins.
+- The recycling goes out tonight and that can hasn't joined it yet.
+- The remote is lying on the floor again.
+- The rolls need to be in the basket before everyone sits down.
+- The sandwich is made but it isn't in the lunchbox.
+- The sausages are done and the serving dish is waiting.
+- The scissors aren't where they belong.
+- The scissors have a hook, though you'd never know it.
+- The scissors want returning to their drawer.
+- The shampoo's rolling around the tub instead of standing in the caddy.
+- The soap isn't in its dish.
+- The soap keeps sliding about when it's not on its dish.
+- The soup hasn't had its bay leaf yet.
+- The soup's still missing the carrots I chopped.
+- The stapler's not where it belongs.
+- The suitcase still needs my sweater in it.
+- The tablecloth's in a heap next to the hamper instead of inside it.
+- The teddy's supposed to be on the bed.
+- The toast could do with a plate under it.
+- The toast is ready and my plate is still bare.
+- The toaster can't do much while the bread's lying next to it.
+- The toaster's empty and the bread's just lying next to it.
+- The toaster's empty and the bread's sitting right next to it.
+- The towel's in a heap when it should be on the rail.
+- The toy box is empty and the blocks are all over the rug.
+- The toy chest is still waiting for its last teddy.
+- The tulips will wilt unless they get into a vase soon.
+- The water's boiling and ready for the pasta.
+- The water's boiling and the pasta is still sitting beside the pot.
+- The water's boiling, so it's ready for the pasta.
+- The wet bowls are supposed to be on the drying rack.
+- The white wine ought to be chilling by now.
+- The wine won't get cold standing beside the fridge.
+- The wooden spoon is dripping sauce everywhere, right next to the spoon rest.
+- There are used tissues all over the nightstand.
+- There's a cherry here and a cupcake with nothing on top.
+- There's a filthy tea towel lying on the floor.
+- There's a gap in the spice rack exactly the size of that cinnamon.
+- There's a gap on the shelf exactly the size of that book.
+- There's a space in the knife block and a knife on the board, just saying.
+- There's a toy car in the middle of the dining table, miles from its box.
+- There's one dirty cup that hasn't made it into the dishwasher.
+- There's one dirty fork that hasn't made it to the dishwasher.
+- There's room in the dishwasher for one more bowl, and look, here's one.
+- There's room in the wardrobe for these folded jumpers.
+- These bowls ought to be loaded into the dishwasher.
+- These jeans are filthy, they're for the hamper.
+- These napkins are due for the wash.
+- These papers are meant to be in the filing tray.
+- These pills shouldn't be lying out with the grandchildren coming.
+- These socks belong in the laundry basket.
+- These spoons are dry and ready for the drawer.
+- These tulips will wilt unless they get into the vase.
+- this banana peel is just lying on the table
+- This cookbook has wandered off its shelf.
+- This cup seems to have wandered away from its saucer.
+- This dishcloth stinks, and I'm about to do a load.
+- This empty yogurt cup has served its purpose.
+- This greasy pan could do with a soak in the sink.
+- This lemonade is crying out for a couple of ice cubes.
+- This receipt is just trash now.
+- This soup could use a bay leaf.
+- This tea could really do with a sugar cube.
+- This wet umbrella would drip less on the floor if it were in the stand.
+- Those apples would look much nicer in the fruit bowl.
+- Those blocks are scattered everywhere and their bucket is empty.
+- those carrots belong with the rest in the crisper
+- Those chopped carrots are meant to end up in the stew.
+- Those chopped onions are meant for the skillet.
+- Those peelings would do more good in the compost.
+- Those pegs shouldn't be all over the utility room floor.
+- Those pens would be better off in the mug.
+- Those pills really mustn't be lying around when the grandkids arrive.
+- Those spoons are dry now and the cutlery drawer is looking empty.
+- Those tulips are wilting, and there's a vase of water right beside them.
+- Those tulips will wilt unless they get into a vase.
+- trash that wrapper
+- Tuck a banana into her lunchbox.
+- We usually keep the wine in the rack, not rolling about on the table.
+- We won't be needing the rolling pin out any more.
+- We'll forget the thermos unless it's in the picnic basket.
+- We're done with the hose, so it can go back on its bracket.
+- We're done with the ketchup, so it needn't stay out.
+- We're finished with the crayons, and their box is right there.
+- We're finished with the ketchup.
+- We're one fork short on the table.
+- Wet clothes, empty dryer. You see where I'm going.
+- Whack the loaf in the bread bin.
+- What's the ketchup still doing on the table?
+- Why is the whisk still lying around when it has a perfectly good drawer?
+- Wouldn't that candle be steadier in the candlestick?
+- Your average toothbrush prefers a tumbler to a wet countertop.
+- Your coaster is doing nothing while my glass leaves a ring.
+take:
+- A battery has no business being in the toy box.
+- A bottle cap has fallen down the garbage disposal.
+- A coin is rattling around in the washing machine.
+- A cold beer from that cooler would hit the spot.
+- A cookie from that jar would hit the spot.
+- A fork in the microwave is a really bad idea.
+- A phone has no business being in the laundry basket.
+- A toy car seems to have ended up among the pears.
+- Any chance of relieving the scales of that bowl?
+- Any chance you could nab me an orange from the bowl?
+- Bananas go black when they're kept in the fridge like that.
+- Be a love and pass me the tweezers from my washbag.
+- Bust out the good plates.
+- Could you liberate a biscuit from the tin?
+- Could you rescue the garlic bread from the oven?
+- Could you rescue the spoon from the pan?
+- cups off the tray, please
+- Dig the crackers out of the pantry for me.
+- Dig the peeler out of the drawer, there's a dear.
+- Do me a favor and snag the top folder off the pile.
+- evict those keys from the fruit bowl
+- Extract the batteries from the toy chest.
+- Fish out that lemon pip for me.
+- Fish that earring out of the basin, would you?
+- Fish the teabag out, would you?
+- Get the pickles off my burger, please.
+- Get those letters off my desk, ta.
+- Glass isn't allowed in that bin, and I can see a jar.
+- Grab me a soda from the cooler, will you?
+- Grab me a soda from the cooler.
+- His lunchbox still has yesterday's sandwich in it.
+- Hoick the spoon out of the saucepan.
+- How about hauling the paint cans out of the crate?
+- How about pulling the tongs from the crock for me?
+- I can't eat this soup, the spoons are all in the drawer.
+- I can't fill the sink with that colander sitting in it.
+- I can't fill the sink with that skillet sitting in it.
+- I can't lift my laptop with all that mail piled on top.
+- I can't reach the cinnamon at the back of the rack.
+- I can't read this label, and my glasses are lying in their case.
+- I can't read this without my glasses, they're on the dresser.
+- I can't roll the pastry with that cookbook on the board.
+- I can't strip the bed with the teddy on it.
+- I could do with one of the spoons from that drawer.
+- I could murder one of those bananas in the bowl.
+- I could murder one of those pears in the bowl.
+- I could use the milk from the fridge.
+- I don't like pickles, and there's one on my plate.
+- I don't want the hose sitting on the hood of my car.
+- I don't want this slice of pie on my plate.
+- I fancy reading that green book up on the shelf.
+- I fancy those leftovers at the back of the fridge.
+- I feel a sneeze coming and the tissues are in that box.
+- I have a splitting headache and the aspirin's up in the cabinet.
+- I have to sign the letter that's in the filing tray.
+- I just need one screw from the jar.
+- I need that bowl for the batter, but it's full of apples.
+- I need that grocery bag empty.
+- I need that pot for pasta but it's full of potatoes.
+- I need that tray, but there's a glass on it.
+- I need the blender jug and there's a spoon standing in it.
+- I need the car keys out of that bowl.
+- I need the chopping board and there's a loaf sitting on it.
+- I need the remote that's in the basket.
+- I need the tray without all those cups on it.
+- I need the tray, just not the cups that are on it.
+- I only wanted two sausages and there are three on here.
+- I packed the charger, and now I need it again.
+- I think my ring went in the trash by mistake.
+- I want the basket, but it's full of rolls.
+- I want to drink from that mug but it's got pens in it.
+- I want to flatten that box, but there's still a mug inside.
+- I wasn't done with that newspaper that's in the recycling.
+- I wasn't finished with that newspaper, and now it's in the recycling.
+- I wouldn't say no to a biscuit from that plate.
+- I'd like to wear the jumper that's in the top drawer.
+- I'd love a look at the cookbook up on that shelf.
+- I'd love the cereal from the top shelf but I can't reach.
+- I'd sit down, but there's a cookbook on my chair.
+- I'll be wanting my passport out of the safe.
+- I'm about to run a bath and the tub's full of toys.
+- I'm allergic to that walnut on top of my slice.
+- I'm allergic to the shrimp that's on my plate.
+- I'm craving that chocolate bar on the top shelf.
+- I'm dripping wet and the towel's over on the rail.
+- I'm dying to see the present out of that gift bag.
+- I'm starving, and I know there's a granola bar in my backpack.
+- I've cut my finger and the plasters are in that tin.
+- I've got a form to sign and the pens are all in that pot.
+- It's time for my tablet, the one in the Tuesday compartment.
+- Let's have the towels out of the tumble dryer.
+- Let's have those tins out of the box.
+- Mind digging my gym shorts out of the hamper?
+- Mind lifting the casserole off the stove?
+- Mind sliding the big knife out of the block?
+- My apron's up on the hook and I'm about to start frying.
+- my bagel popped up ages ago and it's still in the slots
+- My blue shirt will shrink if it stays in the dryer.
+- My coat's on the hook and I'm leaving now.
+- My coffee's been sitting forgotten in the microwave.
+- My favourite mug is still in the dishwasher and I want it.
+- My headphones have been on that hook all day and I've a call now.
+- My keys are in the dish and I'm heading out the door.
+- My phone's been on the charger long enough, I'd like it back.
+- My phone's ringing at the bottom of that bag.
+- My printout is waiting on the printer.
+- My reading glasses are at the bottom of that bag and I can't read the recipe.
+- My ring has ended up in the trash.
+- My ring's at the bottom of the washing-up bowl.
+- My soup's been sitting in the microwave since it pinged.
+- My tea will be stewed if that bag sits there any longer.
+- My tea will be stewed if that bag stays in any longer.
+- My tea's getting stewed with the bag still in.
+- My trainers are on the rack and I'm about to go running.
+- My wallet's in the pocket of the jeans that are about to be washed.
+- My wool sweater will shrink if it stays in with that hot load.
+- Nab us a biscuit from the barrel.
+- Nab us an apple out of the basket.
+- Next I need the cinnamon off the spice rack.
+- Next the recipe calls for a lemon, and ours is in the crisper.
+- Nobody wants to bite into the bay leaf that's still in the soup.
+- off the shelf with that cookbook
+- Oh no, my ring has dropped into the sink.
+- One moldy orange is going to spoil the entire basket.
+- one mouldy orange in that basket will spoil the rest
+- One of the apples in the bowl has gone rotten.
+- One of the apples in the fruit bowl has gone rotten.
+- One of those chocolates in the box would go nicely with my coffee.
+- out of the fridge with those leeks
+- Out of the steamer with those dumplings.
+- pickle off my burger, thanks
+- Pie out, quick.
+- Pluck the bay leaf from the stew.
+- Pluck the dead batteries out of the torch for me.
+- Reach me down the gravy boat from the dresser.
+- Rescue my toast!
+- Scoop out the eggs.
+- Shift that bag off the armchair, will you?
+- Snag me a soda from the cooler.
+- Somebody's dropped a crayon in the dog's water.
+- Somebody's dropped a wrapper in the sugar bowl.
+- Somebody's razor is in my toothbrush holder, and it can't stay.
+- Someone's dropped the remote in the laundry basket.
+- That battery can't stay in the recycling.
+- That battery doesn't belong in the recycling.
+- That book is squashing the sandwiches underneath it.
+- That box on the workbench is in my way.
+- That can is recyclable, it shouldn't be in with the rubbish.
+- That candle stub is in the way of the new one.
+- That fork is to be removed from the microwave.
+- That glass has no business being on my laptop.
+- That library book got mixed in with the donations.
+- That mouldy peach will spoil the rest of the punnet.
+- That oven mitt is lying right on the hob.
+- That plastic tub is going to melt sitting on the stove.
+- That pot plant is crushing the magazines it's standing on.
+- That receipt in the wastebasket is one I still need.
+- That red sock will turn the whole white load pink.
+- That sharp knife shouldn't be in the sink where nobody can see it.
+- That shelf is about to give way under the mixer.
+- That sponge has been stewing in the bucket for days.
+- That spoon is getting awfully hot standing in the saucepan.
+- That suitcase is over the limit by exactly one pair of boots.
+- That tea towel is lying on the hob, it could catch fire.
+- That tissue in the pocket will shred all over the wash.
+- That wooden spoon will be ruined in the dishwasher.
+- That yogurt on the top shelf expired two weeks ago.
+- That's the cat's bed, not a place for my sweater.
+- the baby's crying for her teddy and it's in the toy box
+- The baby's crying for the rattle at the bottom of the crate.
+- The bananas are going black in the fridge; they never should've gone in.
+- The batteries will leak if they're left inside that old torch.
+- The bay leaf isn't meant to stay in the soup.
+- The blender jug still has a spatula standing in it.
+- The bottle's in the ice bucket and I'm ready to pour.
+- The bottles have to be lifted out of the crate.
+- The bowls are hogging the whole drying rack.
+- The bread's baked and the machine will only make it sweat.
+- The butter will be too hard to spread if it stays in the fridge.
+- The butter will never soften while it's in the fridge.
+- The cake will go soggy if it cools in the tin.
+- The candle shouldn't be on top of the radiator.
+- The casserole's ready to come out.
+- The chicken has to come out of the freezer to thaw.
+- The chicken won't thaw by dinner if it stays in the freezer.
+- The chicken won't thaw by tonight in the freezer.
+- The chicken's been in the oven long enough.
+- The colander needs getting out.
+- The cookies will burn if they stay in any longer.
+- The cookies will burn if they stay in there another minute.
+- The cups in the dishwasher are clean and we've run out.
+- The dishwasher's done and we have no clean plates anywhere else.
+- The dishwasher's finished and it's full of clean plates.
+- The dishwasher's finished and we haven't a single plate to eat off.
+- The dog's ball has ended up in the plant pot.
+- The drawer would have room if the rolling pin weren't in it.
+- The drill is too high up on the shelf for me to reach.
+- The drying rack is so full that nothing else will fit.
+- The dumplings have steamed long enough and the basket's needed for the next batch.
+- The eggs have had their six minutes in the water.
+- The good knife will be ruined if it goes through with the dishwasher load.
+- The groceries are all still in the bag and I need the bag.
+- The groceries are still in the bag and I need the bag.
+- The ice cream needs ten minutes out of the freezer before we can scoop it.
+- The last puzzle piece is at the bottom of the box, and I'm ready for it.
+- The lunchbox can't be washed with yesterday's crusts in it.
+- The milk's in the fridge and I need it for my cereal.
+- The muffins are cool enough to come out of the tin.
+- The muffins get soggy bottoms if they cool in the tin.
+- The napkins are in the sideboard and we need them now.
+- The old filter is still in the coffee maker.
+- The parking meter wants quarters, and there are some in that jar.
+- The peg basket is no place for a screwdriver.
+- The peg basket is no place for my watch.
+- The pizza's cheese is bubbling and the oven timer has gone.
+- The plastic spatula is melting in the pan.
+- The pot's too heavy for that little shelf, it can't stay there.
+- The potatoes have soaked in that bowl for long enough.
+- The potatoes will turn to mush if they stay in that water.
+- The printer's finished and my page is lying in the tray.
+- the receipt I need is in that wastebasket
+- The rice will catch if that pan sits on the heat any longer.
+- The rolling pin is what's jamming that drawer.
+- The salmon should be out of the freezer if we're eating it tonight.
+- The saucepan should come off the burner before it boils dry.
+- The sausages are done and they're starting to blacken in the pan.
+- The sausages will burn if they stay under the grill.
+- The scales won't read zero with that lemon on them.
+- The scales won't read zero with that onion on them.
+- The scissors want fetching out of their drawer.
+- The shelf is sagging under that big casserole dish.
+- The shirts will crease if they sit in the dryer.
+- The shirts will crease if they're left in the machine.
+- The soap will dissolve if it's left in the bathwater.
+- The sponge is sitting in the bucket I want to fill.
+- The sponge is stuck down in the jug I want for gravy.
+- The suitcase is overweight with those boots in it.
+- The tablecloth can't be changed with the fruit bowl on it.
+- The tea towel in the laundry basket is actually clean.
+- The teabag's been in my cup too long.
+- The toast has popped and it's just going cold in the slots.
+- The toast is done and still sitting in the toaster.
+- The toy box has to be empty, and there's still a block in it.
+- The tulips in the vase are dead.
+- The wash has finished and the sheets are going musty in the drum.
+- The white wine will burst if it's in the freezer much longer.
+- The wine will burst if it spends the night in the freezer.
+- The wine will freeze solid if it's in there much longer.
+- The wooden board will warp if it soaks in the sink all night.
+- The wrench I need is lying in that tray.
+- There's a bag of oranges on my chair and I'd like to sit.
+- There's a bit of eggshell in the batter.
+- There's a bit of shell in with the eggs.
+- There's a cold beer in that cooler with my name on it.
+- There's a fork in the microwave!
+- There's a fork in the microwave, and that's asking for sparks.
+- there's a red sock in with the whites
+- There's a sharp knife hiding in the dishwater, someone will get cut.
+- There's a teaspoon in the bin by mistake.
+- There's a teaspoon in the trash that shouldn't be there.
+- There's a tissue in the pocket of those trousers and they're about to be washed.
+- There's a toy car in the cutlery drawer, of all places.
+- There's foil in the microwave, that'll spark.
+- There's no room to sit with that cushion on the chair.
+- There's one block too many in there for the lid to fit.
+- These towels ought to be hauled out of the dryer.
+- These tulips have died in the vase.
+- This box goes back to the shop empty, and the mugs are still inside.
+- This screw's loose, and the screwdriver I want is lying in the toolbox.
+- This string needs cutting and I can see the scissors in the drawer.
+- Those cookies will burn if they stay in another minute.
+- Those dead tulips have been in the vase far too long.
+- Those grapes in the punnet are calling my name.
+- Those groceries can't stay in the bag all day.
+- Those keys shouldn't be on the chopping board.
+- Those magazines are squashing my laptop.
+- Those roses are long dead and I want the vase for fresh ones.
+- Those socks shouldn't be in the laundry basket, they're clean.
+- Toast's popped up.
+- Tomatoes don't belong in the refrigerator.
+- Too many ice cubes in this glass for my liking.
+- Ugh, there are olives in my salad.
+- Unload the mugs.
+- We need the tray bare, and there's still a glass on it.
+- We're going to want the big platter that's in the hutch.
+- We're one spoon short, and there's a clean one in the caddy.
+- What are the scissors doing in the baby's cot?
+- Whip the skillet off the burner.
+- Who left a toy dinosaur in the salad bowl I'm about to use?
+- Winkle that last olive out of the jar.
+- Yank that sock out of the hamper.
+- Yesterday's sandwich is still in my backpack, yuck.
+- Yesterday's sandwich is still in the lunchbox.
+- Your coffee cup is standing on the very letter I need.
+open:
+- A bit of a breeze would be heavenly.
+- A bit of breeze through the patio door would be lovely.
+- A wasp is banging on the glass trying to get out.
+- Be a pal and uncork the red.
+- Bust into that cereal box, will ya?
+- Could you get the door, I've got the turkey.
+- Could you swing the closet door wide?
+- Could you unlatch the pantry and swing it wide?
+- Crack a window, would you?
+- Crack the window a bit, would you?
+- Crack the window a touch.
+- Everyone's waiting to see what's under the cloche.
+- Fling the back door wide.
+- Flip up the top of the sewing box, there's a dear.
+- Flip up the trash can lid, quick.
+- Get the door for me, I'm coming through with the laundry.
+- Give the cupboard door a tug towards you.
+- Give this marmalade lid a twist, I can't shift it.
+- Go on, unzip the holdall.
+- Grandma can't manage the freezer door with her walker.
+- Have a go at this honey jar, you're stronger than me.
+- He's three, he can't work the clasps on his lunchbox.
+- Here I come with a heavy roasting tin, and the oven's shut.
+- Here I come with the roast, and the oven door's closed.
+- How about pulling the drapes back?
+- I can smell the biscuits, but the tin's in the way.
+- I can't add the pasta with the lid on the pot.
+- I can't add the salt while the pot's covered.
+- I can't begin packing with the suitcase zipped.
+- I can't count the eggs through the carton.
+- I can't fill the kettle with its lid down.
+- I can't get at my socks while the drawer's closed.
+- I can't get at the forks with the drawer like that.
+- I can't get at the jam with this lid on.
+- I can't get my bowl into the microwave with the door like that.
+- I can't get my brush in while the paint tin's sealed.
+- I can't get my nails under the lid of this tub.
+- I can't get the stroller past while the gate's latched.
+- I can't get this tray through with the dining room door shut.
+- I can't hear the baby through the closed door.
+- I can't hear the children from here with that door closed.
+- I can't pass anything through with the hatch shut.
+- I can't pour the milk with the cap on.
+- I can't pour the milk with the cap still on.
+- I can't reach the crayons through a lid, can I?
+- I can't reach the fuses with the cover on.
+- I can't see my earrings with the jewellery box shut.
+- I can't see the garden with the blinds closed.
+- I can't see the screen with the laptop folded down.
+- I can't see what we've got with the cupboard shut.
+- I can't see what's in the cupboard with the door in the way.
+- I can't stir the rice with the top on.
+- I can't work this childproof cap.
+- I have more plates to load and the dishwasher's shut.
+- I have to load the trunk and it's still shut.
+- I need a peek inside the oven.
+- I need to see inside the cutlery drawer.
+- I need to see inside the desk drawer.
+- I want to check how much flour is left in the canister.
+- I want to check whether my necklace is in that box.
+- I want to check whether the cookie jar's empty, but you can't see through the lid.
+- I want to look through my dresses but the wardrobe's shut.
+- I wonder what's hiding under that lid.
+- I wonder what's in that cake tin, I'd love a peek.
+- I wonder what's in that parcel, I'm dying to look.
+- I wonder what's inside that box.
+- I'd like a look in the pantry before I write the list.
+- I'd like a peek at how the stew's doing under there.
+- I'd like to check whether there's any sugar left in that canister.
+- I'd like to play, but the piano lid is down.
+- I'd like to see what we've got in the fridge.
+- I'd love a look at what's stored in the ottoman.
+- I'd love a sniff of that coffee, but the canister's clamped shut.
+- I'd love a sniff of that coffee, if only the tin weren't sealed.
+- I'd show you the good china if the cabinet weren't closed.
+- I'm coming through with a hot dish and the door's closed.
+- I'm curious what we've got in the bottom drawer of the dresser.
+- I'm locked out on the patio!
+- I'm ready to fill the kettle but its lid is down.
+- I'm ready to load the towels, but the dryer door's in the way.
+- I'm ready to pack, but the suitcase is still zipped.
+- I'm standing here holding the turkey and the oven door's still up.
+- I'm thirsty and this bottle top won't budge for me.
+- I've an armful of sheets and the hamper's lid is on.
+- I've been twisting this jam jar for five minutes with no luck.
+- I've got a handful of peelings and the bin lid's down.
+- I've got an armful of washing and the hamper lid is down.
+- I've got floury fingers and I need to get into the fridge.
+- I've got two handfuls of peelings and the bin lid's down.
+- I've no nails to get under the rim of this tin.
+- Is there any way of seeing inside that cabinet?
+- It's a gorgeous morning and the curtains are still drawn.
+- It's getting awfully smoky in here with the window shut.
+- It's getting terribly stuffy with that window shut.
+- It's hard to butter my toast when the dish is still covered.
+- It's hard to type on a laptop that's folded flat.
+- It's morning and the budgie's cage is still covered.
+- It's so stuffy in here with every window shut.
+- It's so stuffy in this bedroom with the window shut.
+- It's time for the big reveal of what's under the cloche.
+- It's time the dough came out from under that cloth so I can see it.
+- Jimmy that cabinet door for me, bud.
+- Leave the dishwasher ajar instead of shut tight.
+- Let me have a look at what's in the bottom drawer.
+- Let some air in, will you?
+- Let some air into this kitchen.
+- Let's have a peek at how the stew's getting on under there.
+- Let's have the curtains drawn back.
+- Let's see how the rice is doing under there.
+- Let's see, the plasters might be behind that cabinet door, if only I could look.
+- lid off, please
+- Lid's still on the yogurt.
+- Mind flipping up the top of the cooler?
+- Mind sliding that drawer out?
+- My fingers are covered in dough and I need to get into that drawer.
+- My fingers are too greasy to work the freezer handle.
+- My fingers are too slippery for this shampoo cap.
+- My hands are full and the door's shut.
+- My hands are full and the fridge is shut.
+- My hands are full and this has to go in the fridge.
+- My hands are full of peelings and the bin's shut.
+- My lunchbox is clipped down and I want to add a yogurt.
+- My nails are wet and that zipper is between me and my purse.
+- My plate's ready for the microwave, but I haven't a hand for the door.
+- My spoon's ready but the yogurt still has its foil.
+- My spoon's ready but the yogurt still has its seal.
+- My wrists are too weak for this pickle jar.
+- My wrists aren't up to this honey jar.
+- Nobody can help themselves to salad through cling film.
+- Nobody can help themselves with the foil still over the dish.
+- Nothing's going to pour while the cap's on.
+- Off with the cling film, we're eating.
+- off with the cover on that butter dish
+- Our guests are standing on the step in the rain.
+- Our guests are waiting on the other side of the front door.
+- Our visitors are standing on the step in the rain.
+- oven door down
+- Paint fumes are building up in here, and there's a perfectly good window.
+- Peel back the foil on the lasagna.
+- Peel back the foil so I can baste it.
+- Pop the microwave door for me.
+- Pop the top off this bottle.
+- Pop the top on this soda for me.
+- Prise the top off this biscuit tin.
+- Roll back the front of the bread bin.
+- Roll the garage door up, buddy.
+- She's too little to work the catches on her lunchbox.
+- Smoke everywhere! We need fresh air in this kitchen.
+- Something smells in that container and I want to find out what.
+- Stuffy in here, isn't it?
+- Swing the larder door wide for me.
+- That bottom drawer is too low for my back, and I want to look in.
+- That cooler will get moldy if it stays latched.
+- That cupboard smells musty, it could do with airing.
+- That envelope might have my results in it.
+- That jar needs unscrewing.
+- That lunchbox needs airing out.
+- That parcel has been sitting there taped up and the suspense is killing me.
+- That red wine needs to breathe.
+- That thermos will keep the soup too hot to drink unless it gets some air.
+- That tub will explode in the microwave with the lid snapped on.
+- That wardrobe could do with an airing.
+- The attic hatch is shut and I'm going up there.
+- The bathroom's all steamed up, it needs some air.
+- The beans are no good to anyone sealed in the can.
+- The biscuits are sealed in that tin and I'm peckish.
+- The blender lid's in the way of adding the berries.
+- The blender's got its top on and I have more berries to add.
+- The blinds are blocking my view of the garden.
+- The bread bin's all musty from being shut so long.
+- The bread bin's shut, so I can't tell if we need a loaf.
+- The budgie's due his fly around, and he's still shut in.
+- The butter dish is covered and I've got my knife ready.
+- The butter dish still has its hat on and my knife is poised.
+- The cabinet under the sink is damp and needs some air in it.
+- The car can't get out with the garage door down.
+- The carrots still have to go in the slow cooker and the top's on.
+- The cat is scratching at the door to be let in.
+- The cat is scratching at the door to come in.
+- The cat's got herself shut in the pantry.
+- The cereal box is still sealed.
+- The cheese should be uncovered by the time we sit down.
+- The chicken's supposed to brown now, and the foil is stopping it.
+- The childproof top on these vitamins has beaten me.
+- The chips are still sealed and the game's about to start.
+- The cookie jar's shut and I've got a fresh batch to go in.
+- The crisp packet won't tear for me.
+- the crisps are no use to me in a sealed packet
+- The cupboard door's between me and the mugs.
+- The cutlery drawer wants sliding out.
+- The damp gym kit will stink if that bag stays zipped.
+- The detergent tub is sealed and I need a scoop.
+- The dishes would dry faster if the steam could escape from the dishwasher.
+- The dishes would dry faster if the steam could escape the dishwasher.
+- The dishes would dry faster with the dishwasher door ajar.
+- The dog's been waiting at the back door with his legs crossed.
+- the dog's scratching at the back door to go out
+- The dog's stuck in the utility room.
+- The dryer door's shut and I'm standing here with wet sheets.
+- The egg carton's closed so I can't tell how many we have.
+- The filing cabinet is closed and I have papers to add.
+- The first aid kit's clasps are too stiff for my one good hand.
+- The foil is still over the salad and we're ready to eat.
+- The freezer drawer needs to come out so I can look for the peas.
+- The freezer won't defrost with its door closed.
+- The fries are going limp, steaming in that closed carton.
+- The guests can't help themselves with foil over the dish.
+- The hamper's closed and I've got both arms full of towels.
+- The hens are waiting behind their hatch.
+- The houseplants get no sun with the blinds down.
+- The ice is here but the cooler's still latched.
+- The kettle can't be filled with its lid closed.
+- The kettle can't be filled with its lid down.
+- The kids are dying to see what's inside the bakery box.
+- The kids are ready to play but the toy chest is latched.
+- The kids can't get at their toys with the lid down.
+- The kids can't get into their toy chest.
+- The leftovers won't cool with the container sealed.
+- The microwave door's shut and I'm holding a bowl in each hand.
+- The mirror's fogging up and the vent's shut.
+- The new cereal is still glued shut and I'm starving.
+- The paint fumes are making me dizzy, and that's with a window right there.
+- The paint fumes in here are giving me a headache.
+- The paint's no use to me with the lid still on.
+- The pantry door is between me and my snack.
+- The pasta's about to boil over under that lid.
+- The pasta's about to boil over with that lid on tight.
+- The pasta's about to boil over with the lid on.
+- The piano keys are under the lid and it's time for practice.
+- The pie crust won't brown under that foil.
+- The pizza's going soggy shut up in its box.
+- The plumber has to get into the cabinet under the sink.
+- The plumber needs to see behind those doors under the sink.
+- The potatoes are sweating in that tied-up sack.
+- The recipe says the last twenty minutes are uncovered.
+- The rice has rested, and now the steam ought to come off.
+- The router's overheating shut up in that cupboard.
+- The sauce will never thicken while it's covered.
+- The sauce won't reduce with the lid on.
+- The saucepan ought to be uncovered.
+- The seedlings are sweltering under that cover.
+- The shower door should be ajar so it can dry.
+- The shutters are keeping all the sunshine out.
+- The smoke from that bacon has nowhere to go.
+- The soup needs a stir but it's covered.
+- The soup will boil over if it stays covered.
+- the spoons are ready to go in but the drawer is shut
+- The steam has nowhere to go with that cover on the casserole.
+- The stew's meant to cook uncovered for the last half hour.
+- The tea leaves are ready to go in, only the teapot's got its lid on.
+- The tea needs a stir and the teapot lid's on.
+- the teapot lid's in the way of the hot water
+- The thermos is screwed shut and I'm waiting to fill it.
+- The toilet lid's down and the little one needs to go.
+- The toolbox is latched and I need to get into it.
+- The toolbox is no use to me locked up tight.
+- The toy chest is to be opened up.
+- The washer will get mildewy if it stays sealed up.
+- The washing machine goes musty if it's sealed up between loads.
+- The washing machine will get moldy if its door stays closed.
+- The wine needs to breathe and it's still corked.
+- The wine needs to breathe before dinner.
+- There's a bee bumping against the pane, trying to leave.
+- There's a lovely breeze out there and none of it's getting in.
+- There's a wasp at the window trying to get out.
+- There's a wasp trying to get out through the glass.
+- There's no getting a spoon into the sugar with the top on.
+- There's something rattling in that box and I want to know what.
+- These peelings are dripping and the bin's lid is in the way.
+- These pickles are defeating my poor wrists.
+- This can of tomatoes is no use to me sealed.
+- This childproof cap is apparently grandma-proof as well.
+- This envelope is still sealed and the suspense is killing me.
+- This jam jar is too tight for me.
+- this parcel's still taped up and the suspense is killing me
+- This pen won't write much with its cap on.
+- This pickle jar has beaten me.
+- This smoke has no way to get outside.
+- Those leftovers won't cool with the top clamped on.
+- Those pickles have defeated me, the top won't budge.
+- Uncap the ketchup.
+- Uncork it.
+- Unlid the casserole.
+- Unseal this tub for us.
+- Unveil the cake!
+- Unzip my lunch bag.
+- up with the bin lid
+- We can't play until the board game's lid comes off.
+- We can't start the game while the lid's on the box.
+- We could do with some fresh air after all that frying.
+- We need a breeze, and the patio door's closed.
+- We're missing a lovely morning behind those curtains.
+- We're missing all the sunshine behind those shutters.
+- Whip the lid off that pan a second.
+- Whip the lid off that storage tub.
+- You can't judge a cake through a cardboard box.
+close:
+- A storm's coming and the shutters are still folded back.
+- All the cold is escaping from the fridge.
+- All the heat's escaping from the oven.
+- All the heat's pouring out of the oven.
+- Ants will find that honey with the top off.
+- Ants will find the honey if the top stays off.
+- Batten down the sewing box, there's a dear.
+- Batten down the windows.
+- Bread bin's gaping again.
+- Bring the garage door down, buddy.
+- Bump the dishwasher shut with your hip.
+- Button up that cereal box, bud.
+- Cap the ketchup.
+- Clingfilm the trifle.
+- Cold air is dropping down from the attic hatch.
+- Cooking smells are drifting through the kitchen doorway into the bedrooms.
+- Could you do something about the gaping closet?
+- Could you latch the pantry?
+- Could you seal up the crackers?
+- Cover the casserole.
+- Damp gets into the salt when the pot's left like that.
+- Damp will get in the detergent if the tub's not sealed.
+- down with the bin lid
+- Draw the dining room curtains, there's a love.
+- Dust gets on the good china when the cabinet's left open.
+- Dust gets on the piano keys when the lid's up.
+- Dust is getting into the box of wine glasses.
+- Dust is settling all over the things in the jewellery box.
+- Everything in the freezer will thaw with that gap.
+- Everything will fall out of that lunchbox unless it's latched.
+- Everything will spill out of the toolbox if it's left unlatched.
+- Everything will tumble out of the toolbox when I lift it unlatched.
+- Everything's in the slow cooker, it only wants its top now.
+- Flies keep getting in the trash can.
+- Flies keep landing on the cake.
+- Get the door behind me, it's perishing out.
+- Get the door behind you, it's freezing.
+- Give the cupboard door a shove so it latches.
+- Give the cupboard door a shove till it clicks.
+- Give the fridge door a shove.
+- Go on, zip up the holdall.
+- His grapes will roll everywhere if the lunchbox travels like that.
+- His grapes will tumble out with the lunchbox unfastened.
+- How about drawing the drapes for the night?
+- I can hardly hear you over the traffic with the window up.
+- I can smell the bin from here with its lid up.
+- I can't hear myself think with the traffic coming through that window.
+- I can't squeeze past with the pantry door sticking out.
+- I don't want our guests seeing the mess inside that closet.
+- I don't want the smell of frying drifting through to the bedrooms.
+- I don't want the visitors seeing inside that messy cupboard.
+- I keep banging my hip on the cutlery drawer.
+- I keep banging my knee on the sock drawer.
+- I keep catching my hip on that drawer.
+- I nearly cracked my head on that cupboard door.
+- I nearly hit my head on that cabinet door.
+- I nearly tripped over the dishwasher door again.
+- I want to shake the dressing, but the jar's got no top on.
+- I'd like some privacy and the bathroom door's ajar.
+- I'd rather the kids couldn't see into that box of doughnuts.
+- I'll crack my head on that cupboard door one of these days.
+- I'm done with the pickles, so the lid can go back on.
+- I'm done working, and crumbs will get in the laptop's keyboard.
+- I'm done working, so the laptop lid can come down.
+- I'm freezing, and the patio slider is wide open.
+- I've finished unloading and the trunk's still up.
+- I've finished with the dryer and keep catching my shin on its door.
+- I've got my fork, the drawer can go back in now.
+- I've got the spoon I wanted, so the drawer needn't stick out.
+- I've got what I wanted from the desk drawer and it's still hanging out.
+- I've had all I want from the pantry, no need for it to stand open.
+- I've hit my head on that cupboard door twice today.
+- I've picked my necklace, so the box needn't stay open.
+- I've seen all I need to in that container.
+- I've taken my pill, and the bottle's still uncapped with kids about.
+- If that bottle tips over now, it'll go everywhere.
+- It's dark out now and the curtains are still wide.
+- It's raining in through the skylight.
+- Jam the top back on the biscuit tin.
+- Let's have the curtains drawn for the night.
+- Lid down on the trash, please.
+- lid on, please
+- Little fingers could get pinched with the toy chest lid propped like that.
+- Mind nudging that drawer in?
+- Mind snapping down the top of the cooler?
+- Mosquitoes are coming in by the patio door.
+- Mosquitoes are pouring in past the screen door.
+- Mosquitoes are pouring in through the screen door.
+- Moths get into flour when the bag's left undone.
+- Moths will get at my jumpers with the wardrobe like that.
+- Moths will get into the flour with the canister open.
+- Moths will get into the wardrobe if it's gaping.
+- My lunchbox isn't clipped down.
+- My papers keep blowing off the table.
+- My wallet's on show with that bag unzipped.
+- Nobody wants to look at the dirty laundry, and the hamper does have a lid.
+- Nudge that drawer to.
+- on with the cover for that butter dish
+- oven door up
+- Pop a lid on that pan.
+- Pop the lid back on the honey.
+- Practice is over and the piano keys are gathering dust.
+- Pull the back door to, would you?
+- Pull the window to, would you?
+- Rain's blowing in over the sill.
+- Recork it.
+- Reseal this tub for us.
+- Rice is supposed to steam with the lid on.
+- Roll down the front of the bread bin.
+- Screw the top back on the ketchup for me.
+- Screw the top back on this bottle.
+- Slam the microwave door for me.
+- Smoothie will hit the ceiling if the blender stays topless.
+- Snap that storage tub shut for me.
+- Somebody's going to fall over the dishwasher door.
+- Someone will trip over the dishwasher door.
+- Someone's going to trip over the dishwasher door.
+- Stick the cork back in, we've had enough.
+- Stretch a bit of cling film over the trifle.
+- Tent some foil over the lasagna.
+- That bin stinks with the lid up.
+- That blender will spray the ceiling without its lid.
+- That blue cheese is stinking out the fridge from its open tub.
+- That bottom drawer is sticking out a mile.
+- That drawer's an inch proud of the others and it's driving me mad.
+- That filing cabinet could topple with the top drawer all the way out.
+- That glue is hardening with the top off.
+- That jar needs screwing back up.
+- That marker will dry out by morning.
+- That marker will dry up uncapped.
+- That paint is drying out in the open can.
+- That paint will get a skin on it, exposed to the air.
+- That parcel can't be posted with its flaps up.
+- That water would boil faster with a lid.
+- That's all the jam I want, and the wasps are circling the jar.
+- That's enough fresh air, I'm freezing now.
+- That's everything packed, only the lid to go.
+- The ants will find that honey jar in no time.
+- The baby could reach the bleach with that cabinet ajar.
+- The baby gate is open and she's crawling towards the stairs.
+- The baby's crawling toward the cabinet with the bleach, and it's ajar.
+- The bin's gaping and I can smell it from here.
+- The biscuits are going soft with the top off the tin.
+- The biscuits will go soft with the air getting at them.
+- The biscuits will go soft with the tin like that.
+- The blender will redecorate the ceiling without its top.
+- The bottom drawer of the dresser is sticking out a mile.
+- The box is packed but its flaps are still sticking up.
+- The bread is drying out with the bread bin gaping.
+- the bread's going stale with the box wide open
+- The butter's exposed and the cat's on the prowl.
+- The cake will dry out with the tin open like that.
+- The casserole should be covered while it simmers.
+- The cat will be licking the butter if it's left bare.
+- The cat's eyeing the butter and the cover's off.
+- The cat's eyeing the gap in the back door.
+- The cat's going to get out through the back door.
+- The cereal goes stale when the bag's left gaping.
+- The cereal goes stale when the flaps are left up.
+- The cheese is stinking out the room with the dome off.
+- The coffee beans lose their flavor if the bag isn't sealed.
+- The coffee's losing its aroma in an open canister.
+- The coffee's losing its aroma with the canister uncovered.
+- The cola's going flat.
+- The compost caddy is breeding gnats with its lid flipped back.
+- The cooking smells are drifting through the doorway into the bedrooms.
+- The cooking smells are drifting upstairs through that door.
+- The cutlery drawer wants pushing in.
+- The dog can get his whole nose in the treat tub.
+- The dog mustn't get into the utility room, and the way is wide open.
+- The dog will get out with the back door like that.
+- the dog's going to bolt with the back door like that
+- The door's wide open and the heat's escaping.
+- The dough will crust over if the bowl's left bare.
+- The dough will form a skin with nothing over it.
+- The dough will form a skin without a cloth over it.
+- The dryer door is hanging out across the hallway.
+- The filing cabinet's top drawer is sticking out.
+- The flies are taking an interest in the uncovered cake.
+- The flies can get right at that potato salad.
+- The freezer isn't quite shut.
+- The freezer's beeping because it's been left ajar.
+- The freezer's not quite shut and things are thawing.
+- The fridge is beeping about its door again.
+- The fridge is beeping because it's been left open.
+- The fridge is beeping because of the door.
+- The fuse box shouldn't be left exposed like that.
+- The garage door has been up all evening, anybody could walk in.
+- The guests don't need to see the mess inside that closet.
+- The hamper stinks with its lid up.
+- The hamster will escape with his cage like that.
+- The hamster's cage door is swinging free.
+- The hamster's noticed his cage door.
+- The ice won't last with the cooler lid up.
+- The ice won't last with the cooler standing open.
+- The ice won't last with the cooler wide open.
+- The jam will attract wasps without its lid.
+- The jam's sitting there with no lid and the wasps have noticed.
+- The kettle lid is still sticking up.
+- The kettle never clicks off when the top's up.
+- The kettle won't click off while its lid is up.
+- The kettle won't click off with its lid sticking up.
+- The leftovers need some foil over them.
+- The leftovers will dry out, exposed like that.
+- The lemonade's going flat.
+- The lid on this tub isn't snapped down all the way.
+- the microwave door didn't quite catch
+- The microwave door's been hanging open since lunch.
+- The microwave door's been jutting out since lunch.
+- The microwave door's swinging about.
+- The milk will pick up onion smells without its cap.
+- The milk's got no cap on.
+- The mosquitoes are coming in by the dozen.
+- The neighbours can see straight in now it's dark.
+- The neighbours can see straight in through those blinds.
+- The neighbours can see straight in with the curtains like that.
+- The oven's losing all its heat.
+- The paint will dry up in the can if it's left open overnight.
+- The pantry's standing wide open.
+- The pickles will leak unless that top is tight.
+- The pickles will spill if the jar gets knocked like that with no top.
+- The pill bottle has no cap on and there are children about.
+- The pills will scatter if anyone knocks that bottle.
+- The pizza's getting cold with the box open.
+- The play dough will be rock hard if the tub stays lidless.
+- The popcorn's about to fly right out of that pan.
+- the popcorn's about to start flying out of the pan
+- The popcorn's about to start jumping out of the pan.
+- The puppy will find the needles with the sewing box wide open.
+- The rain's blowing in onto the windowsill.
+- The rain's coming in on the sill.
+- The rice is supposed to steam, and all the steam's getting away.
+- The rice needs to steam now, and it can't while it's uncovered.
+- The rice won't steam properly uncovered.
+- The salad needs something over it until dinner.
+- The sauce is spitting all over the hob.
+- The sauce is spitting all over the stove and the lid's right there.
+- The sauce is spitting everywhere without a cover.
+- The sauce is spitting everywhere, it needs a lid.
+- The saucepan ought to be lidded.
+- The slow cooker doesn't work well with its lid beside it.
+- The soda's going flat with its cap lying next to it.
+- The soda's going flat without its cap.
+- The soup in the flask won't stay hot without the stopper.
+- The soup's losing all its heat uncovered.
+- The suitcase is full and the taxi's here, but it's still unzipped.
+- The suitcase is packed and only needs zipping.
+- The sun's glaring on the TV through the blinds.
+- The sun's right in my eyes through those blinds.
+- The tea's going cold in a pot with no lid.
+- The teapot's going cold with its lid on the table.
+- The teapot's missing its lid and the tea's cooling.
+- The thermos will leak with the stopper that loose.
+- The toddler can get at the bleach with the cabinet hanging wide.
+- The toddler's heading for the stairs and the gate isn't latched.
+- The toothpaste is oozing and its cap's just there.
+- The toothpaste's been left without its cap again.
+- The toy chest is to be kept shut.
+- The toy chest lid is up and could fall on little fingers.
+- The traffic's so loud through that window I can't think.
+- The traffic's so loud with the window open.
+- The turkey's browning too fast with nothing over it.
+- The washer won't run with its door hanging open.
+- The washing machine door hasn't clicked shut.
+- The washing machine won't run with its door swinging.
+- The water would boil quicker if the pot weren't open.
+- The water would boil quicker with a lid on the pot.
+- The whole house can read my diary lying spread like that.
+- The whole street can see us eating dinner.
+- The wine will turn if it's left uncorked.
+- The wipes dry out when the flap's left up.
+- There's a terrible draught from that window.
+- There's a terrible draught on the back of my neck.
+- There's an awful draught from that window.
+- This envelope's ready for sealing.
+- This is private, and they can hear us from the hall.
+- this parcel can't go in the post with its flaps up
+- Those leftovers will stink out the fridge uncovered.
+- Ugh, the toilet lid is up.
+- Wasps are getting very interested in the open jam.
+- Water's spraying out through the gap in the shower door.
+- We'll finish the wine tomorrow, and the cork's right there.
+- We're heating the whole backyard with the patio door open.
+- We're not paying to heat the garden.
+- We're off out, and a burglar would love that window.
+- We're paying to heat the whole street.
+- We've all had our sugar, no need for the jar to stay open.
+- Weevils got into the flour last time the tub was left that way.
+- Were you born in a barn?
+- Were you born in a barn? Look at that door.
+- Were you born in a barn? The front door!
+- Who left the lid off the cookie jar?
+- Zip my lunch bag.
+- Zip that freezer bag up tight.
+light:
+- A bit more brightness on this jigsaw wouldn't hurt.
+- A bit of a glow from the corner lamp would be cosy.
+- Bit dim over the sink.
+- Brighten the place up a bit, would you?
+- Brighten the place up a bit.
+- Brighten this place up, hit the lights.
+- Can't see a thing.
+- can't tell if the onions are browning, it's so dark over the stove
+- Can't tell navy from black in this murk.
+- Candles aren't enough to pick the bones out of this fish by.
+- Could we get that lamp going?
+- Could we have the big light?
+- Fire up the overheads.
+- Flick the lamp on for us.
+- Flick the spots on over the island.
+- Give me a bit of illumination over the sink.
+- Give us a bit of illumination over the sink.
+- Give us a bit of light by the cooker.
+- He'll strain his eyes doing homework in this murk.
+- Hey, I'm still in the bathroom, who turned the light off?
+- Hit the lights, I can't see my plate.
+- Hit the lights, I can't see.
+- I can barely make out the words on this page.
+- I can hardly make out what's in the pan.
+- I can hardly make out your face across the table.
+- I can't see a thing in here.
+- I can't see if the onions are browning with the hood light off.
+- I can't see what I'm chopping.
+- I can't shave without the mirror light.
+- I can't tell if the onions are brown without the hood light.
+- I can't tell whether these socks are navy or black in here.
+- I don't like coming down to a dark kitchen.
+- I dropped a pill and it's too dark to spot it.
+- I dropped an earring and it's too dim to find it.
+- I dropped an earring and it's too dim to spot it.
+- I dropped an earring and it's too shadowy to find it.
+- I just stubbed my toe because I can't see a thing.
+- I keep squinting at these bills and the desk lamp's right there.
+- I need it brighter to ice these cupcakes.
+- I need more light over the workbench.
+- I'd like to check the cake, but the oven light isn't on.
+- I'd quite like to see what I'm eating.
+- I'm awake now and the bedroom's still black as coal.
+- I'm chopping onions in the dark.
+- I'm fumbling around for my slippers, it's so dark.
+- I'm fumbling around for the mugs by feel.
+- I'm going to lose a finger chopping in this murk.
+- I'm groping around for the kettle here.
+- I'm having to use my phone as a flashlight to read the recipe.
+- I'm heading down to the basement and there's no light on.
+- I'm straining my eyes over these labels.
+- I'm straining my eyes over this sewing.
+- It gets dark so early now, I can barely find the kettle.
+- It's dusk and the fairy lights still aren't twinkling.
+- It's getting gloomy in the living room.
+- It's got gloomy in here all of a sudden.
+- It's like a cave in here.
+- It's like a cave in the utility room.
+- It's like a cave in this kitchen.
+- It's pitch black in the pantry.
+- It's pitch black in this kitchen.
+- It's too dim to read on this sofa.
+- It's too murky to tell whether these glasses are clean.
+- lamp on
+- Let there be light!
+- Let's have some light on the subject.
+- Light, please.
+- My face is all shadow on this video call.
+- My face is just a shadow on this video call.
+- My photo of the cake keeps coming out too dark.
+- on with the big light
+- On with the big light, please.
+- Our guests won't find the door with the porch unlit.
+- Our guests won't find the step without the porch light.
+- She'll ruin her eyes doing homework like that.
+- She's scared of the dark, and her lamp is off.
+- Shed some light on this desk, would you?
+- Somebody's going to trip, groping about in here.
+- Someone will fall on those unlit stairs.
+- Someone will fall over the stool with no light on.
+- someone will miss a step on those dark stairs
+- That lamp isn't just an ornament, you know.
+- That storm has turned the room to midnight.
+- The bedside lamp's off and I want to do my crossword.
+- The breakfast nook is so gloomy this morning.
+- The chandelier ought to be on for a birthday dinner.
+- The corner would be cosier with the lamp glowing.
+- The counter's all in shadow.
+- The desk lamp would help with this small print.
+- The film's finished and I can't see my way to the door.
+- The film's over, we can have the lights back.
+- The garage is pitch black.
+- The guests are nearly here and the dining room's unlit.
+- The hallway could be a lot brighter.
+- The kids are doing homework in near darkness.
+- The kids can't see their homework at the table.
+- The kitchen light's off and I'm carrying knives.
+- The lamp on the sideboard would cheer the room up.
+- The lamp's not much help while it's off.
+- The little one is scared of the dark.
+- The little one's scared of the dark and her night light's off.
+- The movie's over and I can't find my slippers.
+- The pantry bulb wants switching on.
+- The photo of the pie won't come out without more light.
+- The print on this label is impossible in such gloom.
+- The seedlings are due their grow lamp.
+- The sun's gone down and I still have half a crossword left.
+- The sun's gone down and I'm still doing the crossword.
+- The sun's gone down and I'm still trying to read.
+- The sun's gone down and the lamps are all still off.
+- The tree would look nicer with its fairy lights glowing.
+- These storm clouds have made it feel like midnight.
+- They'll think nobody's home with the place so dark.
+- This recipe's impossible to read in this gloom.
+- This storm's made it like midnight in here.
+- Those under-cabinet lights would help about now.
+- Threading a needle in the dark is beyond me.
+- Threading this needle would be easier with more than moonlight.
+- Too dark!
+- We should have a lamp on so the house looks lived in.
+- We're practically eating in the dark here.
+- Who turned the light off? I'm still cooking!
+- Why are we all sitting in the dark?
+- Why are we eating in the dark?
+- Why are we eating in the shadows?
+- Why are we sitting here in the dark?
+- You need night vision to find anything in this pantry.
+darken:
+- Could we lose the big light?
+- Cut the overheads, buddy.
+- Dinner would be more romantic by just the candles.
+- Douse that bulb over the sink.
+- Douse that bulb, would you?
+- Douse that lamp, would you?
+- Everyone's gone to bed and the lamp's still going.
+- Everyone's home, so the porch light is just wasting power.
+- Flick the lamp off for us.
+- Flick the spots off over the island.
+- Grandad's dozed off with the reading light in his face.
+- He wants to see his stickers glow in the dark.
+- He'll see us hiding and the surprise will be ruined with the lights on.
+- Hit the lights, I'm going to sleep.
+- I can't change the bulb while it's lit.
+- I don't need the desk lamp any more.
+- I don't need the reading lamp any more.
+- I sleep best in total darkness.
+- I'd like my bath by candlelight only.
+- I'd rather sit in the dark with my tea for a bit.
+- I'm done reading the recipe, no more need for the light.
+- I'm done shaving and the mirror light's still going.
+- I'm squinting under this pendant.
+- I've finished at the workbench, no point in it being lit.
+- I've finished cooking, so the hood light isn't needed.
+- I've finished my chapter and I'm ready to sleep.
+- I've finished reading and I'm ready to sleep.
+- I've finished sewing, so the lamp has done its job.
+- I've got a migraine and the brightness is unbearable.
+- It's broad daylight and every bulb in the kitchen is on.
+- It's broad daylight and every bulb is burning.
+- It's far too bright in here for a nap.
+- It's like an operating theatre in this kitchen.
+- It's like an operating theatre under these spotlights.
+- It's like Blackpool illuminations in this house.
+- It's meant to be a candlelit dinner.
+- It's too bright in the living room for a movie.
+- Kill the desk lamp, would you?
+- Kill the lights, here comes the cake.
+- Kill the lights.
+- Knock the larder light off on your way past.
+- lamp off
+- Let's have it dark in here.
+- Let's have some darkness.
+- Lights out in the kitchen, please.
+- Lights out!
+- Lights out, please.
+- Make it nice and dark in here.
+- My migraine can't stand these fluorescents.
+- My migraine can't take that overhead glare.
+- No one's been in the pantry for an hour and it's still lit.
+- nobody's in the hallway and it's all lit up
+- Nobody's in the kitchen and it's all lit up.
+- Nobody's using the lamp on the sideboard.
+- off with the big light
+- Ow, that's blinding.
+- She's nearly here, and the surprise only works if the room's black.
+- Somebody forgot the under-cabinet lights again.
+- Someone left the utility room light on.
+- That bulb has to be off and cool before I change it.
+- That bulb's getting awfully hot and no one's using it.
+- That corner lamp has been on so long it's getting hot.
+- That desk light is shining straight in my eyes.
+- That lamp is shining right in my eyes.
+- That lamp's been burning all day for nobody.
+- That light's right in my eyes.
+- That's my last chapter, and I'm ready to sleep.
+- The baby will never drop off with it this bright.
+- The baby won't drop off with it this bright.
+- The baby's dozing off in the high chair and the light will wake her.
+- The baby's just dropped off under that harsh bulb.
+- The birthday candles will look better in the dark.
+- The birthday candles would look better in the dark.
+- The breakfast nook has plenty of daylight without that thing on.
+- The bulb's drawing moths in.
+- The ceiling light's reflecting off my screen.
+- The chandelier's blazing away over an empty table.
+- The Christmas lights shouldn't be left twinkling overnight.
+- The fairy lights shouldn't stay on overnight.
+- The film's starting and the lamp is reflecting in the screen.
+- The fish have had enough of their tank light for today.
+- The garage light has been burning all day.
+- The glare off the counter is giving me a headache.
+- The glow from the kitchen is keeping me awake.
+- The guests have gone and the dining room's still all lit up.
+- The kitchen light's still on and we're off to bed.
+- The lamp's reflecting on the screen and spoiling the show.
+- The lampshade's getting worryingly hot.
+- The landing light is keeping me awake.
+- The light over the sink is just wasting power.
+- the light over the stove has been on all night
+- The little one won't nod off with that lamp shining.
+- The moths keep coming in because of that light.
+- The moths keep coming in because of the lamp.
+- The moths keep coming in toward that bulb.
+- The movie's starting and the ceiling light is glaring on the screen.
+- The pantry doesn't have to be lit when it's empty.
+- The pantry light wants switching off.
+- The pantry light's been burning all day.
+- The projector only shows up in a dark room.
+- The projector picture is washed out with all these lights.
+- The pudding flames won't show with the lights on.
+- The sun's up and the lamps are all still on.
+- The sun's up, we can manage without the lamp.
+- The torch is wasting its battery lying there.
+- There's no reason for the oven light to be on now.
+- There's plenty of daylight now without the bulb.
+- There's still a light on in the basement and nobody down there.
+- Think of the electric bill with all these spotlights going.
+- This glare is making my migraine worse.
+- Those spotlights are running up the electric bill.
+- Too bright!
+- Way too bright in here.
+- We can't see the stars with the kitchen blazing away.
+- We need it dark for bringing in the birthday cake.
+- We'd see the fireworks better if the room were dark.
+- We'd see the stars better without the kitchen light.
+- We'd see the stars better without the outside light.
+- We're all heading out, so there's no point lighting an empty room.
+- We're going out, we needn't have the lamps on.
+- We're heading out and the lights are all on.
+- We're leaving for the weekend and the lights are blazing.
+- We're lit up like a football stadium, and I pay the bill.
+- We're wasting electricity on that porch light.
+- Why is the closet light on at midnight?
+- Why is the light on when there's no one in there?
+- Your side's asleep and the bedside lamp is still blazing.
+press:
+- A cup of tea would be lovely, but the water's not boiled.
+- All the fruit's in the blender and the lid's on tight.
+- All the fruit's in the blender with the lid on tight.
+- All the fruit's in the blender, ready for a whizz.
+- All this smoke and the extractor fan isn't even running.
+- Blitz it.
+- Boop the timer, please.
+- Could you set the air fryer off?
+- Could you wake the printer up?
+- Crank up the extractor fan.
+- Crank up the space heater for me.
+- down with the plunger
+- Everything's in the blender and the lid's on tight.
+- Everything's in the bread maker, and it takes three hours once it begins.
+- Everything's ready on the juicer apart from the on switch.
+- Fire up the coffee maker.
+- Fire up the dishwasher.
+- Get the dishwasher going, would you?
+- Get the washer going, would you?
+- Get the washer rolling, would you?
+- Give that red button a poke.
+- Give the blender a whirl.
+- Give the coffee machine's button a poke.
+- Give the loo a flush.
+- Hit go on the rice.
+- I can't reach the start button from here.
+- I can't reach the start button from this chair.
+- I can't reach the switch on the mixer from here.
+- I could murder a cup of tea, and that kettle's stone cold.
+- I forgot to set the dishwasher off before I sat down.
+- I want some fizz in this water and the bottle's already in the soda maker.
+- I'd like the iron warming up.
+- I'm back with the snacks and the movie's still paused.
+- I'm dying for a coffee and the machine's all set.
+- I'm melting here and that fan isn't moving.
+- I'm on the treadmill and the belt's not moving yet.
+- I'm sweltering and that fan's doing nothing.
+- I'm wanting a bath soon and the hot water's not been boosted.
+- I've got my hand under the soap pump, it just needs a push.
+- It'd be nice to have the kettle going when they arrive.
+- It's awfully quiet, considering there's a CD in the player.
+- It's boiling in here and that fan is just standing idle.
+- It's getting smoky and the hood fan is idle.
+- It's muggy and the dehumidifier isn't running.
+- It's nearly time for the news and the radio's silent.
+- It's ninety degrees and the AC isn't going.
+- It's roasting in here and that fan's standing idle.
+- It's the green button that gets it going, and I can't reach.
+- It's time for the news and the radio's silent.
+- It's too quiet in this kitchen without the radio.
+- Jab the start button for me.
+- Just a tap on the timer, if you would.
+- kettle on
+- Kick off the quick cycle, please.
+- Kick off the rice cooker.
+- Let's crank up the mixer.
+- Let's have the fan on.
+- Mash that big red button.
+- Mind giving that button a jab?
+- Mind kicking off the dishwasher?
+- mixer, go
+- My allergies are awful and the air purifier's on standby.
+- My feet are frozen and the heater isn't on.
+- My feet are frozen and the heater's just sitting there switched off.
+- My glass is under the dispenser and no water's coming.
+- my glass is under the ice dispenser and the lever's right there
+- My glass is under the ice dispenser, it only needs a push.
+- My hand's under the soap pump, but the other one's covered in chicken.
+- My hand's under the soap pump, it only takes one push.
+- My hands are covered in dough and I can't touch the start button.
+- My hands are covered in dough and the mixer has to go now.
+- My programme's about to begin and the telly's off.
+- my soup's in the microwave and the time's already set
+- My soup's in the microwave waiting for someone to start it.
+- My soup's in the microwave with the time already set.
+- My soup's sitting cold in the microwave.
+- Nobody's set the coffee brewing.
+- Pod's in, cup's under.
+- Punch start on the microwave.
+- Set the tumble dryer off, ta.
+- Shove the toaster lever down for us.
+- Some music would be nice, the CD's already in.
+- Stick the kettle on, love.
+- That alarm won't stop until someone hits the button.
+- That beeping won't stop until somebody hits the button.
+- That big green button is all that stands between us and popcorn.
+- That green button is all it's waiting for.
+- That lever on the toaster is still up.
+- That service bell on the counter is begging for a ding.
+- That smoothie's still lumpy, it wants another blitz.
+- that timer will keep beeping until someone hits it
+- That timer won't stop beeping until somebody hits the button.
+- That's the last dish in, and so is the tablet.
+- The air fryer is only waiting for a finger.
+- The air fryer's got the chips in and is good to go.
+- The air fryer's set, it just hasn't been told to go.
+- The alarm clock's ringing and the snooze is on your side.
+- The answering machine's flashing and I'd like to hear who rang.
+- The bathroom fan should be running after that shower.
+- The batter's made but the waffle iron is stone cold.
+- The battery's hooked up, so the charger can start.
+- The beans are in the grinder and still whole.
+- The beans are in the grinder, all set.
+- The beans are in the grinder, ready when you are.
+- The bed would be toasty if the electric blanket were on.
+- The boiler only needs its little button held in.
+- The bottles are in the steriliser and the baby's due a feed soon.
+- The bottles are in the steriliser, waiting.
+- The bread maker has all its ingredients now.
+- The bread maker's got all its ingredients now.
+- The bread's in the toaster but it's not going to toast itself.
+- The bread's in the toaster but nothing's happening.
+- The bread's in the toaster but the lever's still up.
+- The breaker's tripped and only needs flipping back.
+- The burner won't catch without the igniter.
+- The coffee's steeped four minutes and the plunger's still up.
+- The coffee's steeped, so the plunger can go down.
+- The computer needs booting before my meeting.
+- The computer won't boot with nobody touching the power button.
+- The courier's downstairs waiting to be buzzed in.
+- The custard's chilled enough for the ice cream maker to start churning.
+- The dehumidifier's plugged in but I don't hear it humming.
+- The delivery guy's downstairs waiting for the buzzer.
+- The delivery guy's downstairs waiting to be buzzed in.
+- The dishwasher's been on pause since I added that cup.
+- The dishwasher's full and nobody has started it.
+- The dishwasher's loaded and ready to go.
+- The dishwasher's loaded, soap and all, and just sitting there.
+- The dishwasher's loaded, the tablet's in, and it's just sitting there.
+- The display says push to begin.
+- The document's on the glass, all ready for scanning.
+- The document's on the scanner glass, all ready to go.
+- The dough hook's on and the mixer is ready when you are.
+- The dough's ready for the mixer to get going.
+- The dryer wants setting going.
+- The eggs are in, so the timer should be counting.
+- The eggs just went in and the timer isn't counting yet.
+- The eggs just went in and the timer isn't going yet.
+- The espresso machine takes ages to warm up, so now would be good.
+- The extractor fan should be going while I fry.
+- The food processor is waiting on its pulse button.
+- The food processor's locked and loaded.
+- The fries are in the air fryer, so it's good to go.
+- The game's about to start and the TV's still on standby.
+- The griddle should be heating while I mix the batter.
+- The hot plate ought to be on before the food comes through.
+- The juicer's loaded with carrots and hasn't made a sound.
+- The kettle's full and it won't boil by itself.
+- The kettle's full but stone cold.
+- The kettle's full, it just isn't on.
+- The kettle's full, it just needs setting off.
+- The kids want to play and the console's not powered up.
+- The kitchen's filling with steam and the extractor's doing nothing.
+- The milk's in the frother whenever you're ready.
+- The onions are in the food processor, waiting for one quick pulse.
+- The oranges are in the juicer and nothing's happening yet.
+- The outlet tripped and its little reset button is sticking out.
+- The oven needs to be heating by now if we're to eat at seven.
+- The oven ought to be heating up by now.
+- The oven ought to be preheating by now.
+- The oven should be preheating by now.
+- The pages are lined up in the stapler and it just needs a push.
+- The paper's in the shredder slot, nothing's happening till it's switched on.
+- The pod's in, the cup's under, and I'm desperate for caffeine.
+- The pod's in, the cup's underneath, and I'm desperate for caffeine.
+- The popcorn bag's on the turntable and the kids are getting impatient.
+- The popcorn's in and the time's set.
+- The popcorn's in, two minutes should do it.
+- The pressure cooker is sealed and programmed, all that's left is start.
+- The printer's blinking, waiting for someone to confirm.
+- The printer's waiting for someone to hit OK.
+- The reset button on the outlet has popped out.
+- The reset switch has to be pushed.
+- The rice and water are in, so the cooker only needs its cue.
+- The rice cooker is filled but not cooking yet.
+- The rice cooker's filled, but nobody started it.
+- The rice cooker's just sitting there doing nothing.
+- The robot vacuum hasn't left its dock and the floor's ready for it.
+- The robot vacuum should be doing its rounds.
+- The router needs its reset button held.
+- The sandwich maker isn't switched on yet.
+- The scales need zeroing and my fingers are sticky.
+- The scales need zeroing before I add the flour.
+- The sink's backing up with scraps and the disposal isn't running.
+- The sink's backing up, the disposal needs a run.
+- The slow cooker has to be on by nine or there's no dinner.
+- The slow cooker's been filled since eight and it's stone cold.
+- The slow cooker's been full for an hour and it's still off.
+- The smoke detector's due a push of its test button.
+- The steamer's filled and plugged in, one click and it's away.
+- The stew won't cook itself with the slow cooker off.
+- The thermostat wants a tap to get the heating going.
+- The toast came up too pale, it could go down again.
+- The toast is smoking and there's a cancel button for that.
+- The toast's burning and the cancel button's right by you.
+- The toaster lever needs shoving down.
+- The toaster oven's still cold and my bagel's in it.
+- The toilet hasn't been flushed.
+- The towels are in the dryer, still wet and going nowhere.
+- The towels are sitting wet in a dryer that isn't turning.
+- The tyres are flat and the compressor's only waiting for its switch.
+- The waffle iron needs to be hot before the batter's ready.
+- The waffle iron needs to start warming up.
+- The waffle iron's plugged in but not switched on yet.
+- The wash is paused and I want it to carry on.
+- The washer's been stuck on pause since I added that sock.
+- The washer's paused halfway through its cycle.
+- The washing machine is loaded and ready to go.
+- The washing machine's full of tea towels and hasn't been started.
+- The waste disposal could do with a quick run.
+- The water in that kettle could do with another boil.
+- The water's gone off the boil, it needs doing again.
+- The windows are steaming up, time for the vent hood.
+- There'll be no loaf in the morning unless the bread maker gets going.
+- There's a message on the answering machine I'd like to hear.
+- These beans won't grind themselves.
+- These leftovers could use another thirty seconds.
+- These towels need another spin.
+- This toast is too pale, it could go down again.
+- This toast is too pale, it needs to go down again.
+- Those clothes won't get clean until the machine is running.
+- Those clothes won't wash themselves with the machine standing idle.
+- Those wet sheets won't dry until the dryer's running.
+- Thumb the pump on the soap.
+- We forgot to start the dishwasher.
+- We'll have no clean plates tonight unless that machine runs.
+- We'll miss the news with the radio off.
+- We'll need ice for the party and the ice maker's off.
+- We're all posed and smiling, and nobody's near the shutter.
+- We're all sat down and the film's still on pause.
+- We're supposed to check the smoke alarm's test button every month.
+- Whack the toaster lever down.
+- Why isn't the microwave running yet?
+- Zap my burrito for a minute.
+- Zap my leftovers, they're already in there.
+rub:
+- a damp cloth over the cupboard doors, ta
+- A ketchup splat isn't the centerpiece I had in mind.
+- A quick swipe of the placemats, if you don't mind.
+- A sponge would work wonders on that backsplash.
+- Batter's dripped down the cabinet front.
+- Buff the smears off the kettle.
+- Buff those smudges off the toaster.
+- Cheese has welded itself to the sandwich press.
+- Company's coming and the glass table is all streaks.
+- Could you buff the smears off the mirror?
+- Could you shine up the faucet?
+- Could you sponge down the high chair?
+- Craft time has left glue streaks across the desk.
+- Crumbs everywhere on this table.
+- Dab up the gravy.
+- Dab up the tea I just slopped.
+- Detergent has dribbled down the front of the washer.
+- Do me a favor and towel off the wet windowsill.
+- Egg has dried onto this plate.
+- Flick a duster over the telly.
+- Get that gunk off the stovetop.
+- Give the table a once-over with the cloth.
+- Give the table a once-over, would you?
+- Go over the fridge door with a rag.
+- Gravy's dripped on the chair seat.
+- Have a go at the tub with the scourer.
+- Have a go at this pot with the scourer.
+- Have at those tiles with the scourer.
+- Honey has run down the side of the jar.
+- How about making these taps sparkle?
+- I can hardly see myself in that mirror for smears.
+- I can hardly see through the oven glass for grime.
+- I can't roll out pastry on a counter this dirty.
+- I can't roll pastry on a surface that grubby.
+- I can't roll pastry on a surface this grubby.
+- I can't see through these smeary glasses.
+- I don't dare lay my papers down in that puddle.
+- I had raw chicken on that bit of counter.
+- I just put my elbow in something wet.
+- I'd like to see that countertop shining again.
+- I'd set my laptop down but the desk is wet.
+- I've spilled juice on the counter.
+- I've spilled milk all over the worktop.
+- It feels gritty here where the sugar went over.
+- Last week's list is still on the whiteboard and I need it blank.
+- Let's get a shine on that sink.
+- Little handprints all over the patio door again.
+- Look at the fingerprints on that fridge door.
+- Makeup's smudged across the dressing table.
+- Mildew's creeping along the grout.
+- Mind getting the gunk off the counter?
+- Mind mopping up this puddle of milk?
+- Mop up that dribble, would you?
+- Mop up that spill for me, please.
+- My boots are crusted with mud.
+- My desk is all crumbs.
+- My elbows are sticking to the placemat.
+- My elbows are sticking to this placemat.
+- My mother's coming and the backsplash is filthy.
+- My mother-in-law always runs a finger along that sideboard.
+- My pen leaked on the desk.
+- My sleeve keeps sticking to the table.
+- My sleeves keep sticking to the table.
+- My tablet screen is too smudged to read.
+- Oil's dribbled where the bottle was standing.
+- Oops, there goes my milk, all across the placemat.
+- Oops, there goes my wine, right across the tabletop.
+- Oops, wine on the table.
+- Paint's dripped on the garage floor and it's still wet.
+- quick wipe, please
+- Raw chicken has been on that surface.
+- Raw chicken juice got on the counter where I make sandwiches.
+- Run a cloth over the bookcase.
+- Run a cloth over the hob.
+- Run a rag along the windowsill.
+- Sawdust has settled over the whole bench.
+- Scrub-a-dub that cutting board.
+- See if you can shift that stain on the countertop.
+- Show that baking sheet the rough side of the sponge.
+- some elbow grease on this skillet
+- Somebody's crayoned on the dining table.
+- Someone will slip on that splash of oil.
+- Someone's been drawing on the table in crayon.
+- Someone's drawn on the wall in crayon.
+- Something gooey is on the cupboard handle.
+- Something's leaked on the fridge shelf.
+- Soup has exploded all over the inside of the microwave.
+- Sponge down the high chair, ta.
+- Sponge it down.
+- Squeegee the glass.
+- Swab the counter.
+- Swab the workbench for me, pal.
+- Tea has stained the inside of this mug.
+- That baking sheet wants a good scouring.
+- That chopping board still has beet juice on it.
+- That coffee ring will stain if it dries.
+- That door handle feels tacky.
+- That hob needs scouring.
+- That mug is brown inside from years of tea.
+- That pan has a burnt crust that needs some elbow grease.
+- That plate still has dried ketchup on it.
+- That puddle will warp the wood if it soaks in.
+- That red wine will stain the marble if we're not quick.
+- That shelf has a ring of syrup on it.
+- That spilled juice is creeping toward the edge.
+- That tray could do with a damp cloth.
+- The baby just sneezed all over the tray.
+- The baby's smeared banana across her tray.
+- The banister's gone grimy where everyone holds it.
+- The basin's speckled with stubble.
+- The bath has a grimy tidemark.
+- The beetroot's left a pink patch on the chopping board.
+- The bench is still wet and I want to set my papers down.
+- The bike frame is spattered from yesterday's ride.
+- The bin lid is gunky.
+- The blender base is gunked up with smoothie.
+- The bottom of that drawer is sticky where the syrup leaked.
+- The cat's been sick on the laminate.
+- The cat's been walking where we eat, and you can see exactly where.
+- The cat's left muddy paw prints across the windowsill.
+- The chalkboard's full and I've more sums to write.
+- The chopping board still has beetroot juice on it.
+- The chopping board still has garlic smeared on it.
+- The coffee machine's left a brown mess on the side.
+- The coffee table's covered in sticky rings.
+- The counter's all sticky.
+- The cupboard handles feel tacky.
+- The dog's left muddy paw prints on the tiles.
+- The dog's left muddy prints on the back door.
+- The draining board's got a slimy film on it.
+- The fridge door is covered in little fingerprints.
+- The fridge shelf has a puddle of something on it.
+- The fridge shelf wants wiping.
+- The grill grates are black with last night's dinner.
+- The high chair tray is caked in porridge.
+- The high chair tray is to be sponged clean.
+- The high chair tray is wearing most of the porridge.
+- The honey's dribbled down the side of the jar.
+- The honey's run down the side of the jar.
+- The inside of the microwave is disgusting.
+- The inside of the microwave looks like a crime scene.
+- The inside of this mug is brown with tea stains.
+- The kettle's gone all smeary.
+- The kettle's gone dull under a film of grease.
+- The kettle's outside is all splashes and streaks.
+- The keyboard's looking grubby.
+- The kids have crayoned on the tabletop again.
+- The kids have left yoghurt handprints on the wall.
+- The lamp base is furry with dust.
+- The lamp base is so dusty it makes me sneeze.
+- The leather sofa's got yogurt on its arm.
+- the lid of the bin is all gunky
+- The lid of the bin is filthy.
+- The lid of the bin is splattered with gravy.
+- The light switch has chocolatey finger marks on it.
+- The light switch has gone grey with thumb marks.
+- The light switch is black with thumb marks.
+- the microwave is spattered with sauce inside
+- The milk boiled over and left its mark on the stovetop.
+- The mirror's too fogged up to see my face.
+- The mirror's too steamed up to see my face.
+- The nightstand could use a damp cloth.
+- The oven glass is brown with grease.
+- The oven glass is so grimy I can't watch the cake.
+- The piano's thick with dust.
+- The placemats are tacky with syrup.
+- The porridge has left a crust on the bottom of the pan.
+- The range hood is disgusting to touch.
+- The remote's got jam on it.
+- The rice boiled over and left a crust on the hob.
+- The roasting tin needs some elbow grease.
+- The sauce on the hob will set like concrete if it's left.
+- The shower screen is coated in soap scum.
+- The sideboard's so dusty you could write your name in it.
+- The silver teapot has lost its shine.
+- The silver's looking awfully tarnished.
+- The sink has a grey tide line all the way round.
+- The sink needs some elbow grease.
+- The sink's looking pretty grimy.
+- The skirting boards are filthy.
+- The sticker left a gummy patch on the lunchbox.
+- The stovetop is covered in grease.
+- The stovetop's swimming in grease after the bacon.
+- The table's not fit to eat off.
+- The taps are covered in water spots.
+- The taps are dull with limescale.
+- The taps used to shine before all those water spots.
+- The tiles behind the stove are speckled with grease.
+- The toaster would gleam if it weren't for those smudges.
+- The toilet seat isn't fit to sit on.
+- The TV screen is a mess of fingerprints.
+- The water on the wood will leave a mark if it stands.
+- The whiteboard still has last week's list on it.
+- The whiteboard still has last week's menu scrawled on it.
+- The whiteboard still has last week's scribbles on it.
+- The window over the sink is all splashes.
+- The window's so steamed up it's dripping.
+- The windowsill is wet with condensation.
+- The workbench is slick with oil.
+- There are muddy paw prints on the kitchen floor.
+- There's a blob of toothpaste drying on the basin.
+- There's a coffee ring right where the guests will sit.
+- There's a coffee ring where my mug was.
+- There's a fuzz of lint on top of the dryer.
+- There's a puddle of juice by the toaster.
+- There's a scummy line around the sink.
+- There's bird muck on the windshield.
+- There's dried egg on this plate, and the sponge is right there.
+- There's flour all over the counter from this morning's baking.
+- There's flour all over the island from the baking.
+- There's flour all over the worktop from my baking.
+- There's jam all over the worktop.
+- There's jam smeared across the table.
+- There's lipstick on the rim of this glass.
+- There's mildew starting along the edge of the sink.
+- There's porridge caked on the high chair.
+- There's soot on the mantelpiece.
+- There's sugar stuck to the bottom of the drawer.
+- There's toothpaste all over the mirror.
+- These potatoes still have half the garden stuck to their skins.
+- this drawer handle feels tacky
+- This pan has egg burnt onto it.
+- This pan's got egg burnt onto it.
+- This table hasn't seen a damp cloth in days.
+- This tray isn't clean enough to serve on.
+- This wine glass has lipstick on the rim.
+- Those crumbs on the table will bring the ants.
+- Those crumbs on the worktop will bring ants.
+- Those scuff marks on the door would come off with a sponge.
+- Tomato sauce has splattered across the hob.
+- Tomato sauce has splattered up the tiles.
+- We're done baking and the island is white with flour.
+- You can hardly see through the oven glass for muck.
+- You could write your name in the dust on that shelf.
+- Yuck, the oilcloth is gummy.
+nothing:
+- A few crumbs never hurt anybody.
+- A workbench is supposed to look well used.
+- Actually, forget it, the box can stay there.
+- All done, thanks.
+- All sorted, the lid was under the tea towel.
+- All the lids have matching tubs, for the first time ever.
+- All the lights are off downstairs, good.
+- All the toys are in the chest for once.
+- Americans don't really go in for electric kettles.
+- Are natural sponges really animals?
+- Are those cups bone china?
+- As a kid I used to hide in the wardrobe.
+- As a kid I wondered whether the fridge light stayed on.
+- Bananas are full of potassium.
+- Bananas are technically berries, apparently.
+- Bananas ripen faster next to apples, apparently.
+- Bananas were cheap at the market today.
+- Bay leaves come from a kind of laurel.
+- Best coffee I've had all week.
+- Blue plates always make food look cheerful.
+- Can you freeze cheese?
+- Can you freeze cream cheese?
+- Cast iron gets better with age.
+- Cereal's got so expensive.
+- Cheers for covering the trifle.
+- Cheers for getting the door.
+- Cheers for getting the front door.
+- Cheers for sorting out that spill.
+- Childproof caps were a clever invention.
+- Coriander tastes like soap to me.
+- Dad always burned the toast on Sundays.
+- Dad always carved at the table.
+- Dad used to sort his screws into baby food jars.
+- Dark walls are in fashion, I hear.
+- Did you know honey never goes off?
+- Do LED bulbs really last ten years?
+- Do robots ever get hungry?
+- Do you have a favourite smell?
+- Does cast iron weigh more than steel?
+- Does honey ever go off?
+- Does the attic run the whole length of the house?
+- Does the fridge light really go off when you shut it?
+- Does vinegar really work on limescale?
+- Doesn't the fruit bowl look pretty?
+- Don't bother with the dryer, it's sunny out.
+- Don't bother with the light.
+- Don't bother with the toaster, I've changed my mind.
+- Don't bother with the trash, I've got it.
+- Don't touch the dough, it's doing fine under its cloth.
+- Don't touch the whiteboard, I still need those notes.
+- Every family in Japan seems to own a rice cooker.
+- Everybody at work is raving about air fryers.
+- Everything in that folder is up to date.
+- Everything's back in the cupboard already.
+- Everything's back where it belongs.
+- Forget what I said about the oven door, it's all right.
+- Freshly ground beans smell like heaven.
+- Fridge is well stocked.
+- Funny how the dog knows the sound of that cupboard.
+- Funny how toast always lands butter side down.
+- Glass jars look nicer than plastic tubs, in my opinion.
+- Good job spotting that spoon in the trash.
+- Good morning, did you have a quiet night?
+- good night, and thanks for all the help
+- Grandpa listened to the cricket on that radio.
+- Grandpa never trusted pressure cookers.
+- Grey grout was a good choice.
+- Groceries cost a fortune these days.
+- He built that spice rack in shop class.
+- He laughed so hard he nearly fell in the sink.
+- He's nearly outgrown the high chair.
+- Her drawing looks great on the fridge door.
+- Homemade bread beats store-bought any day.
+- Homemade bread just tastes better.
+- Honey never goes off, did you know that?
+- Honey never spoils, apparently.
+- Houses in France all seem to have shutters.
+- How cold is a fridge supposed to be?
+- How does a microwave actually work?
+- How long do batteries last in a torch?
+- How long do eggs usually keep in the fridge?
+- How long does salmon keep in the freezer?
+- How many calories are in a bagel?
+- How many calories are in a slice of apple pie?
+- How many calories are there in a slice of cheddar?
+- How many ounces in a cup?
+- How many watts is that bulb?
+- How much do you reckon is in the piggy bank?
+- How much electricity does a kettle use?
+- How old is this toaster, anyway?
+- I actually like olives in a salad.
+- I already got the chicken out of the oven.
+- I already put the milk back.
+- I always wanted a walk-in larder.
+- I appreciate you turning the porch light on last night.
+- I borrowed the compressor from a neighbour.
+- I burned the first pancake, as is tradition.
+- I can reach the switch from here, no worries.
+- I can see fine, thanks.
+- I can see perfectly well, thanks.
+- I can't believe how old that fridge is.
+- I collect old mason jars.
+- I did three miles on the treadmill.
+- I do like the sound of rain on the window.
+- I dreamt the fridge was full of shoes.
+- I dreamt the garage was full of balloons.
+- I drew on the walls too at that age.
+- I find folding towels quite soothing.
+- I find ironing oddly relaxing.
+- I find polishing silver quite relaxing.
+- I find wiping down the counters oddly soothing.
+- I found my ring, it was in my pocket all along.
+- I gave up sugar in my tea years ago.
+- I got my glasses out already.
+- I got the jam jar open in the end.
+- I got the spoon out of the bin myself.
+- I had a lunchbox with dinosaurs on it.
+- I had a night light until I was ten.
+- I had a sandwich at work.
+- I keep my pens in that mug on purpose.
+- I keep the batteries in the second drawer, just so you know.
+- I know what's in the box, no need to look.
+- I leave the washing machine door ajar deliberately.
+- I left the dishwasher ajar on purpose.
+- I like pushing the plunger myself, it's the best bit.
+- I like the door open, it's nice to hear the birds.
+- I like the teabag left in.
+- I like the tulips in that vase.
+- I love that candle on the mantelpiece.
+- I love the click of this keyboard.
+- I love the click this lid makes.
+- I love the sound of coffee brewing.
+- I love the warm glow of that lamp.
+- I managed to get the lid off, don't worry.
+- I might do a curry on Saturday.
+- I might start the laundry myself after lunch.
+- I nearly bought a blender like that last year.
+- I need a holiday.
+- I once dropped a whole jar of beets on a white rug.
+- I once turned a whole wash pink with one red sock.
+- I only get those magazines for the recipes.
+- I opened a tin of peaches for lunch.
+- I opened the parcel earlier and it was only socks.
+- I prefer dark chocolate.
+- I prefer my tea with the bag left in.
+- I prefer my toast barely golden.
+- I prefer that door closed, so that's perfect.
+- I pressed start already, it's just a slow machine.
+- I pressed the wrong button yesterday and got a double espresso.
+- I quite like it dim like this.
+- I quite like sitting in the dark.
+- I sealed all the freezer bags this morning.
+- I spilled some juice but I've mopped it up.
+- I started the dishwasher before we sat down.
+- I tested the smoke detector on Sunday.
+- I think gas stoves are overrated.
+- I think green apples taste better than red.
+- I think the soup's even better the second day.
+- I took the chicken out this morning.
+- I turned everything off before I came up.
+- I used to hate mushrooms as a child.
+- I used to hate scrubbing pots at summer camp.
+- I used to hide my sprouts in a napkin.
+- I used to slide down a banister like that.
+- I was only admiring the cabinet.
+- I wish I could bake like my sister.
+- I woke up before the alarm today.
+- I'll deal with the wrappers when I get up.
+- I'll empty the dishwasher in the morning, don't you worry.
+- I'll fetch my own spoon, don't get up.
+- I'll get the lights when I go up.
+- I'll grab a fork myself, I'm right here.
+- I'll grab a soda when I get up.
+- I'll lift the lid myself when the timer goes.
+- I'll make the coffee myself, I'm fussy.
+- I'll put the groceries away after my phone call.
+- I'll put the groceries away myself in a minute.
+- I'll put the stapler back when I'm done.
+- I'll run the dishwasher tonight when the power's cheaper.
+- I'll scrub the roasting tin after my programme.
+- I'll shut the drawer once I'm done with it.
+- I'll shut the window myself in a minute.
+- I'll shut the window when I go up to bed.
+- I'll sort through the receipts myself later.
+- I'll start the dishwasher after supper.
+- I'll switch the lamp off when I go up.
+- I'll turn the light out after this chapter.
+- I'll uncork the wine when they get here.
+- I'll wipe my desk down when I finish.
+- I'll wipe the table myself after this programme.
+- I'll zip the suitcase myself in the morning.
+- I'm completely full, thank you.
+- I'm going to buy a new lampshade one of these days.
+- I'm going to clear out the pantry at the weekend.
+- I'm going to get the ice cream out myself in a bit.
+- I'm going to scrub the oven on Saturday.
+- I'm happy to unload the dryer myself, it's relaxing.
+- I'm happy with the cake staying in its box.
+- I'm just thinking out loud about dinner.
+- I'm leaving the hall light on intentionally.
+- I'm lovely and warm, that heater's brilliant.
+- I'm not hungry, but those muffins do look pretty.
+- I'm off biscuits this month.
+- I'm perfectly happy sitting in the dark.
+- I'm too full for another bite of cake.
+- I've already put the milk away.
+- I've already switched the kitchen light off.
+- I've already wiped the counter.
+- I've checked, and the freezer's shut properly.
+- I've covered the salad already.
+- I've got everything I need, thanks.
+- i've got the sponge, I'll do this bit
+- I've had plenty, that sandwich was enormous.
+- I've just stirred the soup and it's coming along.
+- I've never understood fish knives.
+- I've never understood why people like pickles.
+- I've switched everything off downstairs.
+- I've tidied the spice rack, I'm rather proud of it.
+- I've wiped the table already.
+- Induction hobs are so easy to clean.
+- Is a dehumidifier expensive to run?
+- Is a tomato a fruit or a vegetable?
+- Is a wrench the same thing as a spanner?
+- Is cast iron heavier than steel?
+- Is it true that eggshells are good for roses?
+- Is it true the fridge light goes off when the door shuts?
+- Is that box made of oak or pine?
+- Is that container glass or plastic?
+- Is the food processor still under warranty?
+- Is vinegar safe on granite?
+- Isn't it odd how every house has a junk drawer?
+- It gets dark so early in December.
+- It was only a bill in the envelope.
+- It was pitch black at the campsite last summer.
+- It was so dark at the campsite last summer.
+- It's aired out nicely in here.
+- It's been a long day.
+- It's bright enough for me.
+- It's bright enough in here for me.
+- It's fine, I like the window that way.
+- It's just the right brightness in here.
+- It's my spill, I'll see to it.
+- It's nice and snug with everything closed.
+- It's nice having everyone round the table.
+- It's nice having everything in its place.
+- It's pouring out there, perfect soup weather.
+- It's rather cosy with the lights off.
+- It's so peaceful in the study.
+- It's supposed to rain on Thursday, good for the tomatoes.
+- Keep the door as it is, I like hearing the kids.
+- Leather sofas get better with age.
+- Leave the butter out, I want it soft.
+- Leave the cookies in, they've got ages yet.
+- Leave the lamp on, I'm still reading.
+- Leave the papers where they are, I have a system.
+- Leave the window as it is, I like the breeze.
+- LED bulbs use far less power than the old kind.
+- LED bulbs use hardly any electricity.
+- Lemons were on special this week.
+- Line-dried sheets smell better than tumble-dried.
+- Looks like rain later.
+- Lovely and tidy in here.
+- Lovely cuppa.
+- Luckily the glass was empty, so nothing spilled.
+- Morning! Sleep well?
+- Morning! Something smells good.
+- Much better now the light's on, thank you.
+- Much cosier now, thank you.
+- Much obliged for the clean mug.
+- Mum always said a watched kettle never boils.
+- Mum had a biscuit tin full of sewing things.
+- Mum never let us near the cookie jar.
+- Mum polished the silver every Saturday.
+- My aunt made the jam in that jar.
+- My bike's as good as new.
+- My brother's gone vegetarian.
+- My dad could open any jar with one hand.
+- My first computer had no mouse.
+- My first job was pressing buttons in an elevator.
+- My first job was working an espresso machine.
+- My gran scrubbed her kitchen floor every single morning.
+- My grandfather built that toy box.
+- My grandmother kept buttons in a tin just like that.
+- My grandmother kept her buttons in a biscuit tin like that.
+- My grandmother kept her spoons in a velvet case.
+- My husband put the casserole in before he left.
+- My lunch is already in my backpack.
+- My mother kept her ring in a box just like this.
+- My passport's good for another six years.
+- My phone's charging nicely.
+- My sister can't stand pickles on a burger.
+- My sister has the exact same blender.
+- My sister has the very same bread bin.
+- My son made that bowl in pottery class.
+- My uncle could open a bottle with his teeth.
+- Never mind about the jar, I've managed.
+- Never mind the drawer, I've managed.
+- Never mind, I got the cap off.
+- Never mind, my glasses were on my head.
+- Next door's fairy lights are gorgeous this year.
+- Nice and snug in here with the door shut.
+- Nice catch with that egg!
+- Nice lamp.
+- No cookies for me, I'm stuffed.
+- No draught at all since we had the windows done.
+- no need for the lamp, I can see perfectly well
+- No need to shut the cupboard, I'm still using it.
+- No need to start anything, we're eating out.
+- No need to unload anything, I've done it.
+- No tea for me just now.
+- No tea for me, I'm fine.
+- Nobody's played that piano since Christmas.
+- Not a crumb in sight.
+- Not a smear on that mirror, well done.
+- Nothing beats a log fire.
+- Nothing ever sticks to this pan.
+- Nothing for me, I'm only here for a chat.
+- Nothing for me, I'm only passing through.
+- Nothing sticks to this pan.
+- On second thought, the plates can stay there.
+- On the baking show they always leave the oven door open.
+- Oranges are in season right now.
+- Our first apartment had a single bare bulb in the kitchen.
+- Our first flat didn't even have a kitchen window.
+- Our first oven didn't even have a glass door.
+- Our old fridge used to hum all night.
+- Our old house had a pantry you could walk around in.
+- People used to keep ice in wooden chests.
+- Pickles are an acquired taste.
+- Pizza night's my favorite night of the week.
+- Potatoes keep for months in a cool cellar.
+- Recycling goes out on Thursdays round here.
+- Remember the power cut when we ate by candlelight?
+- Remember when the soup hit the ceiling?
+- Screw caps are just as good as corks, if you ask me.
+- She took the cake out at exactly the right moment.
+- Somebody's kindly closed the pantry.
+- Somebody's left me a sweet note on the cupboard.
+- Sticky toffee pudding is my weakness.
+- Sundays always smell like roast potatoes to me.
+- Thank you for fetching my jumper.
+- Thank you for fetching the platter down.
+- Thanks for binning those peelings.
+- Thanks for getting that jar open.
+- Thanks for getting the door.
+- Thanks for getting the wash going.
+- Thanks for mopping up the juice.
+- Thanks for putting my shirt in the wash.
+- Thanks for putting the milk away.
+- Thanks for scrubbing the fridge shelves.
+- Thanks for starting the rice.
+- Thanks for turning the lamp on.
+- Thanks, that's much brighter.
+- That apron suits you.
+- That armchair's the comfiest seat in the house.
+- That bath is cast iron.
+- That biscuit tin has a picture of a castle on it.
+- That blue mug is my favourite.
+- That book on the shelf made me cry.
+- That box is supposed to stay closed, and it is.
+- That chopping board is made of bamboo.
+- That clock above the cooker runs five minutes fast.
+- That coffee smells heavenly, I'm enjoying every sip.
+- That cookbook has gorgeous photographs.
+- That door was painted yellow when we moved in.
+- That drawer has always squeaked, it's part of its charm.
+- That drawer holds more than you'd think.
+- That drill was a bargain.
+- That electric blanket was the best gift ever.
+- That fruit bowl was a wedding present.
+- That lamp belonged to my great-aunt.
+- That lamp was a flea market find.
+- That lampshade is hideous, but I love it.
+- That lampshade reminds me of a jellyfish.
+- That lid fits both saucepans.
+- That lid fits the pot perfectly.
+- That little lamp gives such a friendly glow.
+- That mark's part of the marble.
+- That mixer comes in twelve colours.
+- That pan has lasted us twenty years.
+- That restaurant was so dark we couldn't read the menu.
+- That saucepan has a copper bottom.
+- That shelf is sturdier than it looks.
+- That smoothie was delicious.
+- That spoon can stay in the pot, I'm still using it.
+- That stain's been there since the eighties and I'm fond of it.
+- That suitcase has been round the world twice.
+- That teapot lid has a little acorn on top.
+- That teddy is older than you'd think.
+- That tile's been cracked for years.
+- That toaster has outlived three kettles.
+- That toolbox weighs a ton.
+- That tray has a map of Cornwall on it.
+- That wardrobe is solid oak.
+- That was kind of you to bin the wrappers.
+- That was kind of you to fish my ring out.
+- That was the best soup I've had all year.
+- That wine stain has a funny story behind it.
+- That's a handsome fruit bowl, isn't it?
+- That's a handsome teapot, isn't it?
+- That's a really handsome fruit bowl.
+- That's all for now, thanks.
+- That's the prettiest lampshade in the house.
+- The air fryer was the best thing we bought last year.
+- The apples are in the basket, just where I like them.
+- The back door can stay as it is.
+- The basil on the sill is thriving.
+- The basil's thriving on the windowsill.
+- The bathroom cabinet came with the house.
+- The bathroom's aired out nicely.
+- The bay leaf can stay in, it doesn't bother me.
+- The bin was emptied an hour ago.
+- The bin went out last night.
+- The bin's got one of those fancy sensor lids.
+- The biscuit tin's airtight, so they're keeping well.
+- The blender's motor has burnt out.
+- The blinds are exactly how I like them.
+- The blinds are perfect like that.
+- The books are fine where they are.
+- The bottles went out with the recycling yesterday.
+- The bread came out really well this time.
+- The bread maker plays a little tune when it's done.
+- The bread maker was an impulse buy.
+- The breeze from that window is lovely.
+- The brightness in here is just right.
+- The butter's meant to be out, it's for the cake.
+- The butter's on the counter on purpose.
+- The buttons on this remote are tiny.
+- The cabinets are solid oak.
+- The cake's cooling on the rack exactly as it should.
+- The casserole has another hour to go, no rush.
+- The casserole's in, the timer's on, and all is well.
+- The cat can open doors, did you know?
+- The cat loves sleeping in that cardboard box.
+- The cat once slept a whole day in that laundry basket.
+- The cat's terrified of the vacuum.
+- The chandelier belonged to the previous owners.
+- The chandelier came from a flea market.
+- The cheese is already on my plate, thanks.
+- The cheese is covered, don't worry.
+- The chicken can stay in the freezer till the weekend.
+- The cleaner's doing the bathroom tomorrow.
+- The cleaner's doing the oven on Friday.
+- The coffee machine was worth every penny.
+- The coffee table's gleaming.
+- The colander was my mother's.
+- The compost is coming along well.
+- The cookies came out of the oven just right.
+- The cookies turned out perfectly.
+- The cooler kept everything cold all weekend.
+- The counter looks spotless today.
+- The counter's spotless.
+- The cupboard under the stairs is bigger than it looks.
+- the cupboards were green when we moved in
+- The curtains really suit the room.
+- The curtains really suit this room.
+- The cushion's fine on the floor, I'm sitting on it.
+- The cutlery drawer's never been so organised.
+- The days are getting longer again.
+- The dentist recommended this toothbrush.
+- The dimmer switch has been faulty for years.
+- The dimmer switch is broken, I've rung the landlord.
+- The dishwasher is so much quieter than our old one.
+- The dishwasher's been emptied.
+- The dishwasher's running already.
+- The dishwasher's running, so that's one job done.
+- The dog adores that ball.
+- The dog knows the sound of the treat jar.
+- The door handles are real brass.
+- The dryer's broken, the engineer comes on Friday.
+- The dryer's got more buttons than a spaceship.
+- The electrician did a neat job with the spotlights.
+- The electrician said the fuse box is in good shape.
+- The extractor fan is still under warranty.
+- The fan makes a soothing sound.
+- The filing cabinet's locked, as it should be.
+- The fish look amazing under that blue light.
+- The flour on the board is there on purpose, I'm still kneading.
+- The forks were a wedding present.
+- The freezer door seal is torn, a new one's on order.
+- the freezer's shut, I checked
+- The fridge door looks so cheerful with the kids' drawings on it.
+- The fridge is a lot quieter than our old one.
+- The fridge is shut, I checked.
+- The garage bulb has blown.
+- The garage door motor has died.
+- The garage floor has dried now.
+- The gravy boat's shaped like a duck.
+- The hamper lid is woven from seagrass.
+- The hamper's empty for once.
+- The hamster's fast asleep in his cage.
+- The handle came off the blue jug, sadly.
+- The high chair came up like new.
+- The hinge on that cupboard is broken.
+- The hinge on the toy chest has snapped.
+- The hood light has never worked.
+- The hose has a split in it somewhere.
+- The ice maker's dead, we're getting a new one.
+- The jam set perfectly this year.
+- The juicer was a gift from the neighbors.
+- The kettle has just boiled, so we're all set.
+- The kettle's just boiled and I've got my tea.
+- The kettle's just boiled, I've got my tea.
+- The kettle's just boiled.
+- The keys are in the bowl, good.
+- The keys are in the dish, all present and correct.
+- The keys are in the dish, right where they should be.
+- The kids cleared the table without being asked.
+- The kids loved their lunchboxes today.
+- The kids put all their toys away without being asked.
+- The kids saved up for that console themselves.
+- The kitchen faces south, so it gets the sun.
+- The kitchen's always where the party ends up.
+- The kitchen's my favorite room.
+- The knives are all safely in the block.
+- The lamp doesn't bother me at all.
+- The latch on the cooler snapped last summer.
+- The laundry basket is empty for once.
+- The laundry's all folded and away.
+- The leftovers are covered and chilling nicely.
+- The leftovers are covered and in the fridge.
+- The leftovers went in the freezer last night.
+- The lever on the toaster has come clean off.
+- The lever on the toaster has snapped off.
+- The lid's fine where it is.
+- The lid's off on purpose so it can cool.
+- The lid's on and the rice is doing nicely.
+- the light in here is lovely in the evening
+- The lighting's just right for dinner.
+- The lights are all off upstairs, I looked.
+- The lunchboxes are packed, so we're ahead for once.
+- The man's coming Tuesday about the cracked oven door.
+- The marble always feels cool, even in August.
+- The microwave's spotless inside.
+- The milk's already back in the fridge.
+- The mirror light is very flattering.
+- The mirror makes the room look bigger.
+- The mixer comes in red as well.
+- The mugs are fine where they are.
+- The neighbours are getting a new front door.
+- The neighbours have their Christmas lights up early.
+- The new bin has a soft-close lid.
+- The new deli opens on Monday.
+- The oven switches itself off, clever thing.
+- The oven's preheating as we speak.
+- The oven's self-cleaning, or so the salesman said.
+- The oven's up to temperature now.
+- The paint cans are fine in the crate.
+- The pan's off the heat, I saw to it.
+- The pan's soaking and it's fine till tomorrow.
+- The pantry bulb has blown.
+- The pantry looks like something out of a magazine.
+- The parcel's for next door, they'll collect it tonight.
+- The patio door is double glazed.
+- The peaches in the bowl are perfect right now.
+- The pencils are all back in their pot, well done.
+- The pepper grinder's given up the ghost.
+- The picture on this TV is really sharp.
+- The pie needs a good while yet, so we can relax.
+- The placemats are clean, I did them after lunch.
+- The plant seems happy in its new pot.
+- The plates are on the table and we're all set.
+- The plumber fixed the flush yesterday.
+- The plums are especially sweet this year.
+- The porch light's on a timer.
+- The pot's meant to be uncovered at this stage.
+- The pot's meant to be uncovered, it's reducing.
+- The pots can wait until tomorrow.
+- The printer's given up the ghost.
+- The radio had a good programme about bees.
+- The rain washed the windshield for free.
+- The recipe says it serves six.
+- The remote's back in the basket where it should be.
+- The remote's here in my hand, panic over.
+- The rice cooker was a wedding present.
+- The rice cooker's running and has ten minutes to go.
+- The roast has another hour to go, so we can relax.
+- The rolls in that basket smell heavenly.
+- The router's been behaving itself lately.
+- The scissors can stay out, I've more wrapping to do.
+- The scratch on the table is from when we moved.
+- The screwdriver turned up in the toolbox after all.
+- The sewing box belonged to my gran.
+- The shredder's motor burnt out.
+- The sink has never looked so shiny.
+- The slow cooker's been bubbling away since eight.
+- The slow cooker's bubbling away happily.
+- The soup smells wonderful.
+- The spoons were my great-aunt's, real silver.
+- The stain came right out in the end.
+- The stair lights come on by themselves.
+- The stew smells wonderful.
+- The stew's meant to be uncovered, so that's fine.
+- The strawberries are early this year.
+- The study gets the best light in the morning.
+- The table is spotless.
+- The table seats eight at a squeeze.
+- The table's laid and it looks lovely.
+- The tablecloth is Irish linen.
+- The tap's stopped dripping since the plumber came.
+- The tea towels are all in the wash already.
+- The teabag stays in, I like it strong.
+- The thermos kept my coffee hot all day.
+- The timer's set and ticking.
+- The toast is just how I like it.
+- The toaster and the kettle are a matching set.
+- The toddler's learned the word for button.
+- The towels came out lovely and fluffy.
+- The towels can wait till tomorrow, I'll see to them then.
+- The toys can stay in the tub, they'll want them tomorrow.
+- The trash got picked up early today.
+- The trunk on this car is enormous.
+- The tulips look lovely in that vase.
+- The utility room used to be a coal store.
+- The washing machine's already running.
+- The window's open and the breeze is just right.
+- The window's open just the right amount.
+- The windows were washed only yesterday.
+- The wine is happy in the ice bucket for now.
+- The wine stain came out, would you believe.
+- The wine's breathing nicely.
+- The wok's supposed to look black like that.
+- There are far too many buttons on modern ovens.
+- There are twelve forks in that set.
+- There was a tenner in my pocket, lucky me.
+- There's a crack in the shower screen.
+- There's just the right amount of sugar in this tea.
+- There's never anything good on telly.
+- There's plenty of room in the freezer these days.
+- There's ten minutes left on the timer.
+- These boots have never let in water.
+- These chairs are comfier than they look.
+- These coasters came from Portugal.
+- These drawers glide so nicely.
+- these LED bulbs last for years apparently
+- These microfibre cloths are excellent.
+- These napkins match the plates, how clever.
+- These scissors are left-handed.
+- These socks are the warmest I've ever owned.
+- These soft-close drawers were worth every penny.
+- These sponges come in packs of six now.
+- These storage tubs stack really well.
+- These tiles were handmade in Mexico.
+- They don't make jars like these anymore.
+- They wipe the tables so fast at that diner.
+- This blender can crush ice.
+- This cutting board is made of olive wood.
+- This dish soap smells of lemons.
+- This drawer glides so smoothly now.
+- This drawer glides so smoothly.
+- This dressing table is an antique.
+- This extractor fan is remarkably quiet.
+- This ice cream is the best I've had in years.
+- This is the best soup I've had in ages.
+- This knife cuts like a dream.
+- This lamp gives such a warm glow.
+- This laptop is lighter than my last one.
+- This lunchbox has never leaked once.
+- This new washing machine is so quiet.
+- This shampoo lasts for ages.
+- This soap smells of lavender.
+- This sponge cake is so light.
+- This toast is just how I like it.
+- This toaster is older than you are.
+- This tray has been in the family for sixty years.
+- This tray's just the right size.
+- This washer has fourteen programmes and I've only ever used one.
+- Those coasters came from Portugal.
+- Those crumbs can wait, I'll see to them later.
+- Those curtains really make the dining room.
+- Those curtains really suit the room.
+- Those marks are part of the granite, it's perfectly clean.
+- Those marks on the counter are just the pattern of the stone.
+- Those muffins came out of the tin perfectly.
+- Those new sponges are pretty good.
+- Those pendants over the island look so smart.
+- Those trainers have done five hundred miles.
+- Those tulips look perfect in that vase.
+- Tomatoes are technically a fruit.
+- Tulips always remind me of our honeymoon.
+- turns out the scissors were in my hand all along
+- Vanilla's an underrated ice cream.
+- Waffles or pancakes, which is more popular?
+- Warm white is nicer than cool white, I think.
+- Was the microwave really invented by accident?
+- We ate by candlelight during the big power cut.
+- We bought those coasters in Portugal.
+- We bought those mugs on our honeymoon.
+- We finally finished the puzzle.
+- We got that toaster for ten dollars at a yard sale.
+- We got those plates as a wedding present.
+- We grew up without air conditioning.
+- We had a lovely chat over the washing-up.
+- we had such a nice dinner at this table last night
+- We hardly ever use the waffle iron.
+- We keep the good glasses on the top shelf.
+- We laid those tiles ourselves.
+- We never had a dishwasher when I was growing up.
+- We once found a toy car in the bread bin.
+- We picked those strawberries ourselves.
+- We used to do our homework by a paraffin lamp.
+- We used to keep the eggs in a china hen.
+- We won't need the baby gate much longer.
+- We're thinking of painting the door green.
+- We're thinking of painting the pantry door green.
+- We've had this dining table for twenty years.
+- Well done, that drawer's shut properly now.
+- What a beautiful little box.
+- What a bright, cheerful kitchen this is.
+- What a clever little latch that is.
+- What a funny little teapot.
+- What a gorgeous afternoon it's turned into.
+- What a meal that was.
+- What a pretty cake tin.
+- What day do they collect the recycling?
+- What does the snowflake button mean?
+- What does this button do?
+- What time does the bakery close?
+- What year did we get the dresser?
+- What's that kind of pan called?
+- What's the difference between a ladle and a dipper?
+- What's this worktop made of?
+- Where did we buy the desk lamp?
+- Where does cinnamon come from?
+- Where does dust even come from?
+- Where does paprika come from?
+- Which flour is best for pizza?
+- Which is older, the clock or the table?
+- Which wine goes with lamb?
+- Who invented the microwave, anyway?
+- Who invented the microwave?
+- Who invented the teabag?
+- Who invented tissues, I wonder?
+- Why are moths attracted to lamps?
+- Why do jars pop when you first open them?
+- Why do onions make people cry?
+- Why do onions make you cry?
+- Why do some wines have corks and others screw tops?
+- Wooden chopping boards are kinder to knives.
+- Wooden pegs are nicer than plastic ones.
+- You can see the moon through the skylight.
+- You did a beautiful job on that skillet.
+- You did a great job emptying the dryer.
+- You did a wonderful job on the hob.
+- You stacked those bowls beautifully.
+- You stacked those plates beautifully.
+- You're a real help around the house.
+- You're a real help in the kitchen.
+- You're much gentler with the glasses than I am.
+- Your coat hook idea was genius.
+- Your eyes look green in this light.
+other:
+- A fence panel blew down in the night.
+- A proper hot chocolate would be just the thing.
+- a proper hot chocolate, made from scratch, would be heaven
+- All these pencils are blunt.
+- Assemble the new chest of drawers.
+- Assemble the new shelving unit.
+- Back up my photos.
+- Back up the photos on my phone.
+- Bake a cake for Saturday.
+- Bake some scones for tomorrow.
+- Bleed the bedroom radiators.
+- Blow up twenty balloons for the party.
+- Blow up twenty balloons.
+- Book me a dentist appointment.
+- Braid her hair, please.
+- Braid my hair, would you?
+- Buy a bigger trash can.
+- Buy more dishwasher tablets.
+- Call someone about the freezer.
+- Call someone about the fridge.
+- Can you mix me a gin and tonic?
+- Cancel the newspaper subscription.
+- Carry the laundry basket upstairs.
+- Carry this box up to the attic.
+- Carve the chicken, will you?
+- Change the filter in the coffee machine.
+- Change the filter in the cooker hood.
+- Chase that pigeon away.
+- Check the oil in the car.
+- Check the use-by dates on the yogurts.
+- Chop some firewood for tonight.
+- Clear the gutters before winter.
+- Close my old savings account.
+- Cook me an omelette.
+- Core and quarter the apples.
+- Core and quarter those apples.
+- Could you iron the tablecloth?
+- Could you weigh the flour?
+- Count how many clean plates we have.
+- Count how many wine glasses we have.
+- Darn these socks when you have a minute.
+- deal the cards
+- Defrost the freezer this weekend.
+- Descale the kettle this weekend.
+- Descale the kettle.
+- Drag the sofa over to the other wall.
+- Drag the table nearer the window.
+- Find out when the bins are collected.
+- Find the manual for the microwave online.
+- Find us a cheap flight to Lisbon.
+- Fit a child lock to the cabinet.
+- Fix the dripping tap.
+- Fix the hinge on that cupboard door.
+- Flatten these cardboard boxes.
+- Flip the pancakes.
+- Fold the tea towels.
+- Fold the towels in the basket.
+- Fry up some bacon, I beg you.
+- Get me a cab for seven.
+- Get me a cab to the station.
+- Gift wrap the teapot.
+- Give my shoulders a massage.
+- Give the puppy a haircut.
+- Glue the handle back on this mug.
+- Go and see who's at the gate.
+- Grandma doesn't know we've changed the date.
+- Grate a bit of cheddar, please.
+- Grate the cheese for the pasta.
+- Hang the new wallpaper in the hall.
+- Help him with his fractions.
+- Help me up out of this chair.
+- hem the kitchen curtains
+- His costume for the play doesn't exist yet.
+- Hold the ladder steady.
+- I can't face cooking, a delivered pizza would save me.
+- I can't make head or tail of this German contract.
+- I could really go for a homemade omelette.
+- I could really go for a margarita.
+- I have no idea if a bigger fridge would fit that gap.
+- I need a partner for chess.
+- I need a partner to run my lines with.
+- I need the manual for this oven, it must be online somewhere.
+- I need to be at the station in twenty minutes.
+- I need to know exactly what this turkey weighs.
+- I'd love a hot dinner, but nothing's been cooked.
+- I'll never remember my appointment without a reminder.
+- I'm lost with this knitting, I've dropped three stitches.
+- I've cut my finger and it needs bandaging.
+- I've got no way of getting to the airport tomorrow.
+- I've no idea if a new dishwasher would fit that gap.
+- Install a dimmer for the dining room light.
+- Install a dimmer in the dining room.
+- It's her birthday tomorrow and there's no cake yet.
+- It's Mum's birthday tomorrow and we haven't got her anything.
+- Keep an eye on the baby for five minutes.
+- Knead this dough for ten minutes.
+- Label all the freezer tubs with the date.
+- Label all the jars with today's date.
+- Level the washing machine so it stops walking.
+- Look up a recipe for leftover rice.
+- Lug the cooler over to the neighbours.
+- Make me a cappuccino.
+- Make the beds in the guest room.
+- Make the beds.
+- Make us a gin and tonic, would you?
+- Mash the potatoes with plenty of butter.
+- Mash the swede.
+- Massage my shoulders, would you?
+- Measure the gap next to the fridge.
+- Measure the width of that drawer.
+- Mend the hinge on that cupboard.
+- Mix up a pitcher of lemonade.
+- My back's in knots after all that digging.
+- My bike has a flat again.
+- My bike has a puncture.
+- My dinner's gone stone cold on the plate.
+- My fringe is getting in my eyes.
+- My fringe is so long it's in my eyes.
+- My glasses have lost a screw.
+- My interview shirt is a mass of wrinkles.
+- My mother doesn't know yet that we'll be late.
+- My necklace is one big knot.
+- My oven mitt has a hole in the thumb.
+- My passport expires next month.
+- My shoelace is in a knot I can't undo.
+- My suitcase is too heavy for me to get down the stairs.
+- My tax return is still blank.
+- My tooth's been aching for a week and I have no appointment.
+- My watch loses ten minutes a day.
+- Nobody can tell the salt jar from the sugar jar without labels.
+- Nobody can tell which jar is salt and which is sugar.
+- Oil that squeaky door.
+- Oil the back door hinges.
+- Only a plumber could sort out that dishwasher leak.
+- Order a new lid for the blender.
+- Order some more dishwasher tablets.
+- Our insurance runs out at midnight.
+- Paint the drawer fronts sage green.
+- Paint the pantry door yellow.
+- Pair up all these socks.
+- Patch the hole in the tent.
+- Pay the gas bill today.
+- Pay the gas bill.
+- Peel these potatoes for me, please.
+- Peel these potatoes.
+- Photograph the cake for my sister.
+- Pick up my prescription from the pharmacy.
+- Plan a weekend by the sea for us.
+- Plan our meals for next week.
+- Plant the daffodil bulbs by the gate.
+- Play a game of chess with me.
+- Please clip the rabbit's claws.
+- Print the boarding passes.
+- Prune the roses.
+- Pump up my bike tyres.
+- Put up a shelf above the worktop.
+- rake up the leaves
+- Rake up the leaves out back.
+- Read me the headlines.
+- Read me the instructions for the air fryer.
+- Rearrange the shelves so they look less cluttered.
+- Rearrange the spice jars alphabetically.
+- Remind me about the school play on Thursday.
+- Remind me at four about the school run.
+- Replace the bulb in the desk lamp.
+- Replace the bulb over the sink.
+- Reset my email password.
+- Reset the oven clock to summer time.
+- Return that blender to the store.
+- Rewire that old lamp.
+- Rewire the plug on the toaster.
+- Sand and varnish the tabletop.
+- Sand down the cutting board.
+- Scramble a couple of eggs.
+- Sell the old mixer online.
+- Sew a button on this shirt.
+- Sew the strap back on my apron.
+- Shake the salad dressing.
+- sharpen the bread knife
+- Sharpen the carving knife, would you?
+- She's stuck on her chemistry homework.
+- She's stuck on her spelling homework.
+- Shell these peas for me.
+- Shovel the driveway.
+- Shovel the snow off the driveway.
+- Shuffle the cards and deal us in.
+- Sing us something cheerful.
+- Six people are coming at seven and nothing's cooked.
+- Slice the loaf nice and thin.
+- Someone ought to research which air fryer is best.
+- Sort the spices alphabetically.
+- Spin the vase round so the crack faces the wall.
+- Squeeze some oranges for breakfast.
+- stir the risotto
+- Stir the risotto while I'm gone.
+- Straighten that lampshade.
+- swap the batteries in the kitchen scales
+- Take a photo of the cake for me.
+- Take the children to swimming.
+- Teach me a few words of French.
+- Tell the kids a bedtime story.
+- Text my daughter that I'm running late.
+- That bulb has blown, and we've no spares.
+- That ceiling light flickers, there's a loose wire somewhere.
+- That door squeals like a haunted house.
+- That fence panel blew down in the night.
+- That lampshade is hideous and the sales are on.
+- That picture has been hanging crooked for weeks.
+- That pineapple is no good to us in one piece.
+- That tablecloth is terribly creased.
+- The armchair would be better over by the fireplace.
+- The baby's diaper is overdue for a change.
+- the baby's due a fresh diaper
+- The back door squeaks something awful.
+- The basil on the sill is parched.
+- The bedroom carpet hasn't seen a vacuum in weeks.
+- The bedroom walls are crying out for a fresh coat.
+- The bin pedal's broken.
+- The blender blades are blunt and there's a spare set to be fitted.
+- The boiler's overdue for its service.
+- The bookcase is still in flat pieces with a bag of screws.
+- The bulb in the pantry has blown.
+- The cake's looking very plain without any icing.
+- The car's nearly out of gas.
+- The carpet upstairs is thick with dog hair.
+- The cat's fur is getting badly matted.
+- The chest of drawers is still a flat pack.
+- The children need collecting from swimming.
+- The clean laundry is one big crumpled heap.
+- The clean towels are a crumpled heap, not one of them folded.
+- The coffee maker's under warranty, so somebody should phone the company.
+- The corn needs shucking.
+- The couch would look far better against the other wall.
+- The cream is still liquid and the pavlova needs it stiff.
+- The cupboard door has come off its hinge.
+- The cupboard doors would look so much better in blue.
+- The cupcakes look bare without any frosting.
+- The curtains are six inches too long.
+- The dog hasn't had a walk all day.
+- The dog hasn't had any exercise today.
+- The drawer runner has snapped.
+- The drawer's come off its runners and the front has split.
+- the driveway's knee-deep in snow
+- The entire kitchen looks like a bomb hit it.
+- The ferns are looking awfully thirsty.
+- The flower beds are more weeds than flowers.
+- The fridge is making a grinding noise and it's still under warranty.
+- The front path is a sheet of ice.
+- The garage is so chaotic the car won't fit.
+- The garlic isn't crushed yet.
+- The grass is nearly up to my knees.
+- The grass is up to my knees.
+- the gravy's going lumpy with no one stirring
+- The grout behind the taps is crumbling away.
+- The guest room is a total shambles.
+- The gutters are overflowing again.
+- The hedge is taking over the pavement.
+- The heel's coming away from my boot.
+- The invitations still haven't been written.
+- the ketchup would come quicker if the bottle stood on its head
+- The kettle is furred up with limescale inside.
+- The kettle shouldn't stay plugged in during a thunderstorm.
+- The kettle's furred up with limescale inside.
+- The kids are bored stiff and need entertaining.
+- The knob came off the saucepan lid in my hand.
+- The lamp cord is frayed right through to the copper.
+- The lamp flickers, so I suspect a loose wire.
+- The laundry basket's handle has torn away.
+- The light switch sparks and needs an electrician.
+- The microwave clock is an hour slow.
+- The monthly budget doesn't add up.
+- The napkins would look fancier as swans.
+- The neighbour has been asking for her casserole dish to be walked back over.
+- The onions have to be diced before I can go on.
+- The oven clock has been an hour out since March.
+- The paint's flaking off the cabinets.
+- the pantry shelf has pulled out of the wall
+- The party has no playlist so far.
+- The pastry's still a lump and it has to be thin as a coin.
+- The peas are all still in their pods.
+- The piano's gone horribly out of tune.
+- The piano's horribly out of tune.
+- The picture above the stove is hanging crooked.
+- The printer's jammed again.
+- The radiators are full of air and gurgling.
+- The recipe is in ounces and I only understand grams.
+- The recipe wants the onions finely diced.
+- The remote's batteries are dead.
+- The rent's due today and it hasn't been paid.
+- The roses have got terribly leggy.
+- The seal around the freezer door has perished.
+- The seal on the freezer has perished.
+- The shelf bracket is pulling away from the wall.
+- The sink won't drain at all.
+- The sink's been draining slower every day.
+- The stair rail has worked loose.
+- The start button has snapped off the microwave.
+- The steaks won't grill themselves.
+- The table wobbles every time I lean on it.
+- The tablecloth has a rip down one side.
+- The tap drips all night however hard you turn it.
+- The tax return is due on Friday and it's not started.
+- The teapot lid is in three pieces.
+- The teapot lid is in two pieces.
+- The timer's battery is flat.
+- The toaster's cord is frayed right down to the wire.
+- The toaster's dead for good, we need a new one.
+- The toilet keeps running long after it's flushed.
+- The walnuts are all still in their shells.
+- The washing machine walks across the floor because its feet aren't level.
+- The washing machine's leaking and the repairman doesn't know yet.
+- The watermelon's far too big to eat in one piece.
+- The whole kitchen looks like a bomb's hit it.
+- The wifi keeps dropping every few minutes.
+- The wifi keeps dropping out.
+- The window pane has a crack right across it.
+- The worktop has a deep gouge that wants filling.
+- The zip on his lunch bag has lost half its teeth.
+- The zipper on the lunch bag has lost half its teeth.
+- There are eight of us and the pizza's still whole.
+- There's a button missing from my coat.
+- There's a crack right across the window pane.
+- There's a damp patch spreading on the ceiling.
+- There's a wasps' nest under the eaves.
+- There's no logic to the order of these shelves.
+- These carrots still have their skins on.
+- These curtains are six inches too long.
+- These egg whites are nowhere near stiff peaks.
+- These library books are due back in town today.
+- These presents aren't wrapped and the party's at three.
+- These trousers are too loose at the waist.
+- This box is wanted up in the attic and my back's gone.
+- This box of books is needed two floors up.
+- This essay could use a second pair of eyes.
+- This fern has outgrown its spot and needs dividing.
+- This fish is still full of bones.
+- This kitchen's layout makes no sense with the table there.
+- This knife wouldn't cut warm butter.
+- This letter has to reach the post office by five.
+- This table wobbles every time I lean on it.
+- This tooth has been aching for a week and the dentist hasn't heard.
+- Those burgers are done on one side only.
+- Those napkins are supposed to look like swans by dinner.
+- Tidy the whole living room before six.
+- Tidy the whole living room before they get here.
+- Tighten the knob on the saucepan lid.
+- Tighten the screw on the saucepan handle.
+- Translate this letter for me.
+- Translate this letter into Spanish.
+- Trim the hedge along the front.
+- Tune the guitar for me.
+- Tune the guitar.
+- Turn the jam jars upside down.
+- Turn the mattress, please.
+- Unblock the sink, please.
+- Untangle this ball of wool.
+- Untangle this necklace.
+- Vacuum the stairs and the landing.
+- Vacuum the stairs.
+- Wake me at half six.
+- Walk the dog around the block.
+- Walk the dog.
+- Warm up some milk on the stove.
+- Water the basil.
+- Water the tomatoes in the greenhouse.
+- We only have one house key between three of us.
+- We still have no tickets for Friday's show.
+- We're completely out of coffee.
+- We're completely out of milk.
+- We're down to our last trash bag.
+- We've nowhere to stay yet for the wedding weekend.
+- We've used the last bin bag.
+- Weed the front path.
+- Weigh this parcel and work out the postage.
+- Whisk the cream until it's stiff.
+- Whisk three eggs for me.
+- Work out what everyone owes for the holiday.
+- Wrap this box in birthday paper.
+- Write a shopping list for the week.
+- Write a thank-you note to the neighbours.
