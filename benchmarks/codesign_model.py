@@ -88,7 +88,7 @@ def control():
         pairs = []
         for problem, sampler, random in _cases(network, space):
             free = Sampler(network, CPU, space, Problem(problem.space, [], Reward()), random)
-            points = free.points(free.sample(12, Sampling(guidance=0)))
+            points = free.points(free.sample(36, Sampling(guidance=0)))
             rigs = list(map(problem.rig, points))
             bodies = torch.stack(list(map(sampler.body, rigs)))
             plans = learned_plans(network, CPU, space, rigs, bodies, problem.courses[0])

@@ -129,14 +129,21 @@ def twenty_motions():
 
 
 def fast_motions():
-    """At equal time, which is the default budget."""
-    for label, seconds, chosen in (
-        ("one at 2 m/s", 5, lambda seed: motions.fast(seed, seed)),
-        ("five at 2 m/s", 7, lambda seed: {str(k): motions.fast(k, seed) for k in range(5)}),
-        ("five at 3 m/s", 7, lambda seed: {str(k): motions.fast(k, seed, 3) for k in range(5)}),
+    """At equal time, which is the default budget unless the label gives another."""
+
+    def five(seed, speed=2):
+        return {str(kind): motions.fast(kind, seed, speed) for kind in range(5)}
+
+    for label, seconds, chosen, fields in (
+        ("one at 2 m/s", 5, lambda seed: motions.fast(seed, seed), {}),
+        ("five at 2 m/s", 7, five, {}),
+        ("the same in 1 s", 1, five, {}),
+        ("the same for tracking alone", 7, five, {"reward": "mass=0"}),
+        ("the same with 2 kg", 7, five, {"limits": {"payload": 2}}),
+        ("five at 3 m/s", 7, partial(five, speed=3), {}),
     ):
         for designer in ("codesign", "cma-es", "random"):
-            briefs = [brief("arm", chosen(seed), seed) for seed in SEEDS]
+            briefs = [brief("arm", chosen(seed), seed, **fields) for seed in SEEDS]
             found = [checked(each, searched(each, designer, seconds)).scores for each in briefs]
             reward = np.mean([each["reward"] for each in found])
             error = millimetres([each["position_error"] for each in found])

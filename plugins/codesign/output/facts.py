@@ -111,6 +111,8 @@ def _parts(finalist: Finalist) -> list[Facts]:
             *model.site_pos[model.site_bodyid == body],
         ]
         tubes = (model.geom_bodyid == body) & (model.geom_type == mujoco.mjtGeom.mjGEOM_CAPSULE)
+        # A link with several joints, such as a wheeled base, is counted once.
+        last = joint == model.body_jntadr[body] + model.body_jntnum[body] - 1
         parts.append(
             {
                 "joint": name,
@@ -125,9 +127,9 @@ def _parts(finalist: Finalist) -> list[Facts]:
                 "rms_effort": typical[index] / levers[index],
                 "max_speed": m.top_speed[index],
                 "peak_speed": speeds[index],
-                "link_length": max(map(np.linalg.norm, onward), default=0.0),
-                "tube_diameter": max(2 * model.geom_size[tubes, 0], default=None),
-                "link_mass": model.body_mass[body],
+                "link_length": last * max(map(np.linalg.norm, onward), default=0.0),
+                "tube_diameter": max(2 * model.geom_size[tubes & last, 0], default=None),
+                "link_mass": last * model.body_mass[body],
             }
         )
     return parts

@@ -81,8 +81,8 @@ def _plots(rig: Rig, run: Run, search: Search) -> str:
     loads = np.maximum.reduceat(np.abs(record.efforts), starts) * run.episode.levers
     for motor in sorted(np.argsort(-loads.mean(axis=0))[:_MOST_LINES]):
         torque.plot(times, loads[:, motor], label=rig.joint_names[motor].replace("$", r"\$"))
-    torque.legend(fontsize=8, ncols=4, loc="upper right")
-    torque.set_ymargin(0.35)
+    torque.legend(fontsize=8, ncols=3, loc="upper right")
+    torque.set_ymargin(0.45)
     if len(run.course.tools) > 1:
         position.legend(run.course.tools, loc="upper right")
     tried = np.array(sorted((t.seconds, t.reward) for t in search.trials if t.complete))

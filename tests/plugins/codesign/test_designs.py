@@ -31,6 +31,11 @@ def delivered(request, design, circle):
     return request.param, motion, design(motion, request.param)[1]
 
 
+def test_the_parts_table_counts_each_link_once(delivered):
+    reported = facts(delivered[2])
+    assert 0 < sum(part["link_mass"] for part in reported["parts"]) < reported["mass"]
+
+
 def test_the_files_replay_to_the_reported_error(delivered, replay):
     _, motion, folder = delivered
     reported = facts(folder)
