@@ -9,6 +9,7 @@ import numpy as np
 
 from motorium.core import CameraFrame, InvalidInput, Scene
 from motorium.core.scene import FixedCamera
+from motorium.hardware.sim.look import Lamps
 from motorium.hardware.sim.opengl import gl_context
 
 MAX_SIDE = 2048
@@ -47,6 +48,7 @@ class _Painter:
         self._gl.make_current()
         if model is not self._model:
             self._load(model)
+        self._lamps.update(data)
         width, height = model.cam_resolution[camera]
         self._camera.fixedcamid, viewport = camera, mujoco.MjrRect(0, 0, width, height)
         everything = mujoco.mjtCatBit.mjCAT_ALL
@@ -70,6 +72,7 @@ class _Painter:
         if self._context:
             self._context.free()
         self._model, self._scene = model, mujoco.MjvScene(model, _MOST_SHAPES)
+        self._lamps = Lamps(model)
         self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)

@@ -7,14 +7,33 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from motorium.core.physics.world import FLOOR
+from motorium.core.physics.world import FLOOR, object_name
 
 Colour = tuple[float, float, float]
 
 TEXELS = 128
 """A surface's picture is this many pixels square."""
+GLOW = "glow/"
+"""With an object's name and a space, starts the name of a material that the object switches on."""
 _REPEATS_A_METRE = 2.0
 _FLOOR_REACH = 8.0
+
+
+class Lamps:
+    """Lights each glowing material while its switch is pushed in."""
+
+    def __init__(self, model: mujoco.MjModel) -> None:
+        self._model, names = model, (model.mat(index).name for index in range(model.nmat))
+        self._switches = {
+            index: model.joint(object_name(name.removeprefix(GLOW).partition(" ")[0]))
+            for index, name in enumerate(names)
+            if name.startswith(GLOW)
+        }
+
+    def update(self, data: mujoco.MjData) -> None:
+        for material, switch in self._switches.items():
+            on = data.qpos[switch.qposadr[0]] > 0.8 * switch.range[1]
+            self._model.mat_emission[material] = 0.9 * on
 
 
 @dataclass(frozen=True)

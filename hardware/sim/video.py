@@ -14,7 +14,7 @@ from motorium.core.fields import Floats
 from motorium.core.geometry import heading
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.world import FLOOR, World
-from motorium.hardware.sim.look import Look
+from motorium.hardware.sim.look import Lamps, Look
 from motorium.hardware.sim.opengl import gl_context
 from motorium.hardware.sim.robot import SimRobot
 
@@ -136,7 +136,7 @@ class Film:
             robot.embodiment, robot.scene, lambda s: _dress(s, robot.look, size, width, height)
         ).model
         data, options, camera = mujoco.MjData(model), mujoco.MjvOption(), mujoco.MjvCamera()
-        options.sitegroup[:] = 0
+        options.sitegroup[:], lamps = 0, Lamps(model)
         scene, viewport = mujoco.MjvScene(model, 5000), mujoco.MjrRect(0, 0, width, height)
         arm = "tool" in robot.world.sites and not robot.world.floating
         aim = _ArmView(robot, camera) if arm else _BodyView(size, camera)
@@ -146,6 +146,7 @@ class Film:
         try:
             for index, (qpos, caption) in enumerate(self.shots):
                 data.qpos = qpos
+                lamps.update(data)
                 mujoco.mj_fwdKinematics(model, data)
                 aim.follow(data, _CAMERA_EASING if index else 1)
                 mujoco.mjv_updateScene(model, data, options, None, camera, _EVERYTHING, scene)

@@ -11,7 +11,8 @@ from motorium.plugins.rplusx.execution.planning import Planner
 from motorium.plugins.rplusx.execution.surroundings import Surroundings, live_view
 from motorium.plugins.rplusx.imitation import Imitator
 from motorium.plugins.rplusx.retrieval.choice import Retriever
-from motorium.plugins.rplusx.retrieval.wording import halts
+from motorium.plugins.rplusx.retrieval.interjections import goes_on, halts, lets_go
+from motorium.plugins.rplusx.retrieval.search import Hit
 from motorium.plugins.rplusx.thinking import Thinking
 
 _SHUT, _OPEN = 0.03, 0.9
@@ -25,43 +26,57 @@ class RPlusXSession(Session):
         self._camera, self._keep_out = assignment.options.camera, assignment.scene.keep_out
         self._driver: Driver | None = None
         self._stop: Action | None = None
-        self._take_on(assignment.goal)
+        self._take_on(assignment.goal, self._examples(assignment.goal))
         self._arm = Arm(assignment.embodiment)
 
-    def _take_on(self, goal: str) -> None:
-        self.thinking = Thinking(self._retriever.examples(goal))
-        self._goal, self._under_way, self._halted = goal, self._driver is not None, False
+    def _examples(self, goal: str) -> list[Hit]:
+        """There are none for letting go."""
+        return [] if lets_go(goal) else self._retriever.examples(goal)
+
+    def _take_on(self, goal: str, hits: list[Hit]) -> None:
+        self.thinking, self._goal, self._stop = Thinking(hits), goal, None
+        self._under_way, self._halted = self._driver is not None, False
         self._driving: Driving | None = None
         self._refusal: Refused | None = None
 
+    @property
+    def _busy(self) -> bool:
+        done = self._driving and self._driver and self._driver.leg == "done"
+        return bool(self.thinking.hits) and not (done or self._halted or self._refusal)
+
     def instruct(self, instruction: str) -> None:
-        if halts(instruction):
-            self._halted = True
-        elif self._driver and self._driver.touching:
+        if halts(instruction) or goes_on(instruction):
+            self._halted = halts(instruction)
+            return
+        try:
+            hits = self._examples(instruction)
+        except Refused:
+            if not self._busy:
+                raise
+            self._halted = True  # Words that are no command may be a cry of alarm.
+            return
+        if hits and self._driver and self._driver.touching:
             raise Refused(
-                "The gripper is on something, and takes no new command until it has let go. After "
-                "`stop`, open a new session."
+                "The gripper is on something, and takes no new command until it has let go. Say "
+                "`continue` or `let go`."
             )
-        else:
-            try:
-                self._take_on(instruction)
-            except Refused as refusal:
-                standing = str(refusal).replace(" stays still", " keeps its last command")
-                raise Refused(standing) from None
+        self._take_on(instruction, hits)
 
     def act(self, observation: Observation) -> Action:
         if self._refusal:
             raise self._refusal
+        if not self.thinking.hits:
+            self._driver = None
+            return self._hold(observation, 1.0, done=self._opening(observation) > _OPEN)
         if self._halted:
-            self._stop = self._stop or Driver(self._arm, observation).pause()
-            return self._stop.model_copy(update={"observed_at": observation.time, "done": True})
+            if not self._stop and self._driving:
+                self._drive(self._driving, observation)  # So that it knows how far the arm got.
+            return self._hold(observation, None, done=True)
+        if self._stop and self._driver:
+            self._driver.begin_again_at(observation.time)
         self._stop = None
         if self._driving:
-            try:
-                return self._driving.send(observation)
-            except Refused as refusal:
-                self._refusal = refusal
-                raise
+            return self._drive(self._driving, observation)
         if self._under_way:  # The arm must stop before the view of it is of any use.
             self._under_way = False
             return Driver(self._arm, observation).pause()
@@ -70,13 +85,27 @@ class RPlusXSession(Session):
         self._driving = self._driver.drive(legs)
         return next(self._driving)
 
+    def _hold(self, observation: Observation, opening: float | None, done: bool) -> Action:
+        self._stop = self._stop or Driver(self._arm, observation).pause(opening)
+        return self._stop.model_copy(update={"observed_at": observation.time, "done": done})
+
+    def _drive(self, driving: Driving, observation: Observation) -> Action:
+        try:
+            return driving.send(observation)
+        except Refused as refusal:
+            self._refusal = refusal
+            raise
+
+    def _opening(self, observation: Observation) -> float:
+        return (observation.grippers or {}).get(self._arm.gripper, 1.0)
+
     def think(self, observation: Observation) -> list[Leg]:
         arm, joints, so_far = self._arm, observation.joint_positions, self.thinking
         assert joints is not None
-        opening = (observation.grippers or {}).get(arm.gripper, 1.0)
+        opening = self._opening(observation)
         if not self._driver and _SHUT < opening < _OPEN:
             raise Refused(
-                "The gripper is partly shut, and may be holding something. Open it first."
+                "The gripper is partly shut, and may be holding something. Say `let go` first."
             )
         arm.stand(observation)
         caption, shown = so_far.hits[0].caption, [hit.clip.demonstration() for hit in so_far.hits]
@@ -98,6 +127,10 @@ class RPlusXSession(Session):
 
     def explain(self) -> Mapping[str, str]:
         hits = self.thinking.hits
+        if not hits:
+            return {"description": "Opening the gripper, and holding still."}
+        if self._halted:
+            return {"description": "Stopped. Say `continue`, `let go` or a new command."}
         count = f"{len(hits)} clip{'s' * (len(hits) > 1)}"
         plan = {
             "description": f"Copying {count} of a person, which look like: {hits[0].caption}.",

@@ -25,6 +25,8 @@ def run_remotely(
                 require_writable(path)
             elif path.is_dir():
                 raise InvalidInput(f"{path} is a folder. Give a file name.")
+            elif path.suffix.lower() != (ending := Path(each.output_name).suffix):
+                raise InvalidInput(f"That writes a {ending} file, so give {path.name} that ending.")
     uploads = {each.name for each in command.having("upload")}
     # A mistake is better found before gigabytes are sent.
     command.validate({name: value for name, value in sent.items() if name not in uploads})

@@ -16,11 +16,9 @@ from motorium.hardware.sim.home.meshes import Finish, Mesh
 from motorium.hardware.sim.home.parts import Thing, box
 from motorium.hardware.sim.kitchen.furniture import HEIGHT, stand
 from motorium.hardware.sim.kitchen.looks import draw_look
-from motorium.hardware.sim.look import Look
+from motorium.hardware.sim.look import GLOW, Look
 
 CAMERA = "room"
-GLOW = "glow/"
-"""Starts the name of a material that can light up."""
 
 _SIZE, _INTRINSICS = (640, 480), np.array([480.0, 480.0, 319.5, 239.5])
 _HIDDEN = 3

@@ -17,7 +17,7 @@ from motorium.core.physics.world import add_scene, object_name
 from motorium.hardware.sim.cameras import fixed_frame
 from motorium.hardware.sim.home import hand
 from motorium.hardware.sim.home.gestures import Stop
-from motorium.hardware.sim.home.room import CAMERA, GLOW, Decor, camera_at, furnish
+from motorium.hardware.sim.home.room import CAMERA, Decor, camera_at, furnish
 from motorium.hardware.sim.home.skills import Skill
 
 EYES = {"first": np.array([0.1, 0.03, 0.52]), "third": np.array([0.24, 0.62, 0.52])}
@@ -140,7 +140,6 @@ class Take:
                 data.joint(object_name(name)).qpos = (
                     thing.joint.opening * thing.joint.travel + shift @ way
                 )
-                self._light(name, bool(shift @ way > 0.8 * thing.joint.travel))
             elif thing:
                 data.qpos[model.jnt_qposadr[model.body(object_name(name)).jntadr[0]] :][:3] += shift
 
@@ -154,8 +153,3 @@ class Take:
         self._data.qpos[model.jnt_qposadr[model.body_jntadr[bodies]][:, None] + np.arange(3)] = (
             shift + sag
         )
-
-    def _light(self, name: str, on: bool) -> None:
-        for index in range(self._model.nmat):
-            if self._model.mat(index).name.startswith(f"{GLOW}{name} "):
-                self._model.mat_emission[index] = 0.9 * on

@@ -27,11 +27,15 @@ class Driver:
         assert observation.joint_positions is not None
         self._arm, self._now, self.joints = arm, observation, observation.joint_positions
         self._period, self.leg = arm.body.control_period, ""
-        self.touching = False
+        self.touching, self._asked = False, observation.time
 
-    def pause(self) -> Action:
+    def pause(self, opening: float | None = None) -> Action:
         """Hold still, and be asked again at once."""
-        return self._action(self.joints[None], None, _THINKING)
+        return self._action(self.joints[None], opening, _THINKING)
+
+    def begin_again_at(self, time: float) -> None:
+        """None of the last action was carried out."""
+        self._asked = time
 
     def drive(self, legs: list[Leg]) -> Driving:
         # On the clock, rows whose time passed during the planning would be skipped.
@@ -83,10 +87,11 @@ class Driver:
     def _send(self, rows: Floats, opening: float) -> Driving:
         size = max(round(_CHUNK / self._period), 1)
         while len(rows):
-            asked = self._now.time
+            self._asked = self._now.time
             self._now = yield self._action(rows[:size], opening)
             # A client may ask again before the chunk has run out, and then gets the rest.
-            done = min(max(round((self._now.time - asked) / self._period), 0), len(rows[:size]))
+            passed = round((self._now.time - self._asked) / self._period)
+            done = min(max(passed, 0), len(rows[:size]))
             self.joints, rows = rows[done - 1] if done else self.joints, rows[done:]
 
     def _feel(self, rows: Floats, leg: Leg, limit: float) -> Driving:

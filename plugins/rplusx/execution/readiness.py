@@ -15,11 +15,12 @@ from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.surfaces import support
 from motorium.plugins.rplusx.things import Thing
 
-_ALONE = 1.3
+ALONE = 1.3
 """A body that is no more than so many times as wide as a thing holds nothing else."""
 _LOW = 0.02
 _BETTER = 0.03
 """By which clips of the opposite action must fit better."""
+_GLOWS, _BRIGHTER = 0.8, 1.3
 _SLID = 0.4
 """The share of a part's travel by which its body may differ in length from the clip's."""
 
@@ -34,7 +35,7 @@ def require_undone(
     best, fit = max(zip(shown, found.fits, strict=True), key=lambda it: it[1].likeness)
     effects = set(caption.effects)
     if best.carries:
-        alone = found.body.radius < _ALONE * best.thing.radius
+        alone = found.body.radius < ALONE * best.thing.radius
         # A lid is as wide as its pot, so only its height tells.
         if alone and (
             "out" in effects
@@ -48,12 +49,24 @@ def require_undone(
     sought = [Sought(it.thing, it.work.points[0]) for it in opposite]
     rival = sought and keypoints.find(sought, [found.body], lambda _: [fit.yaw] * len(sought))
     outward = ("open" in effects) - ("close" in effects)
-    if (rival and rival.likeness > found.likeness + _BETTER) or (
-        outward and outward * _excess(best, fit.placement, found.body) > _SLID
-    ):
-        raise Refused(
-            f"The {caption.thing} looks as if that were done already, so the robot stays still."
-        )
+    signs = (
+        rival and rival.likeness > found.likeness + _BETTER,
+        outward and outward * _excess(best, fit.placement, found.body) > _SLID,
+        "light" in effects and _glow(found.body) > max(_GLOWS, _BRIGHTER * _glow(best.thing)),
+    )
+    if any(signs):
+        raise done_already(caption)
+
+
+def done_already(caption: Caption) -> Refused:
+    return Refused(
+        f"The {caption.thing} looks as if that were done already, so the robot stays still."
+    )
+
+
+def _glow(thing: Thing) -> float:
+    """The brightness of its brighter parts, from 0 to 1."""
+    return float(np.percentile(thing.colours.mean(axis=1), 85))
 
 
 def _is_low(shown: Demonstration, placement: Floats, body: Thing, here: Surroundings) -> bool:

@@ -80,8 +80,9 @@ class Retriever:
         if not (usable := [hit for hit in hits if not hit.clip.facts.shortfall]):
             facts = hits[0].clip.facts
             raise Refused(
-                f"{facts.video} shows that at {facts.start:.1f} s, but {facts.shortfall}. The "
-                "robot stays still. Film it with depth, and with thumb and index finger in view."
+                "No clip that can be copied shows that, so the robot stays still. "
+                f"{facts.video} may show it at {facts.start:.1f} s, but {facts.shortfall}. Film it "
+                "with depth, and with thumb and index finger in view."
             )
         groups = [
             [it for it in usable if _same_action(hit.clip, it.clip)][:MOST_EXAMPLES]

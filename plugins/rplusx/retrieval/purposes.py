@@ -20,6 +20,8 @@ _WISH, _KEEN = 0.25, 0.1
 """The worth of the chance that the action's kind is wanted: against other actions, and at all."""
 _IDLE = -0.25
 """By which that chance may fall short of the request being a mere remark, or for other work."""
+_REMARK, _WARNING = 0.6, 0.35
+"""The chances from which a sentence is taken for one of these, whatever the library holds."""
 _CURT = 0.25
 """More fit that is asked of one word, and a share of it of a few, since they say little."""
 _ECHO = 0.1
@@ -30,6 +32,12 @@ _SHORTLIST = 8
 @lru_cache(maxsize=4096)
 def sentence(text: str) -> Vectors:
     return text_encoder().sentence(text)
+
+
+def is_idle(reading: Reading) -> bool:
+    """Whether it is a mere remark, or a warning."""
+    chances = wishes()(reading.text, sentence(reading.text))
+    return not reading.effects and (chances["nothing"] > _REMARK or chances["warning"] > _WARNING)
 
 
 def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption, float] | None:
@@ -67,7 +75,7 @@ def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption,
 
     if not (best := max(sorted(captions, key=rough)[-_SHORTLIST:], key=score, default=None)):
         return None
-    keen = wished(best) - max(chances["nothing"], chances["other"])
+    keen = wished(best) - max(chances["nothing"], chances["warning"], chances["other"])
     least = _RELATED + _CURT / max(len(reading.words), 1) ** 1.5 - _KEEN * keen
     opposite = None if reading.effects else best.opposite()
     doubts = (

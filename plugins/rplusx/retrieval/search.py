@@ -13,11 +13,13 @@ import numpy as np
 from scipy.special import expit
 
 from motorium.core.fields import Floats
+from motorium.core.language.encoder import Vectors
 from motorium.plugins.rplusx.clip import Clip
 from motorium.plugins.rplusx.clouds import unit
 from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of, stems
-from motorium.plugins.rplusx.retrieval.purposes import likeliest, sentence
+from motorium.plugins.rplusx.retrieval.interjections import no_request
+from motorium.plugins.rplusx.retrieval.purposes import is_idle, likeliest, sentence
 from motorium.plugins.rplusx.retrieval.wording import JOINS, PARTS, Reading, read
 from motorium.plugins.rplusx.vision.siglip import SHARPNESS, text_tower
 
@@ -45,7 +47,7 @@ class Hit:
     caption: Caption | None
 
 
-def _pooled(looks: Floats) -> Floats:
+def _pooled(looks: Vectors) -> Vectors:
     """Each picture as the mean of those like it, so that one thing has one name in every clip."""
     flat = looks.reshape(-1, looks.shape[-1])
     sums = [(some @ flat.T > _SAME) @ flat for some in np.array_split(flat, len(flat) // 1000 + 1)]
@@ -77,7 +79,7 @@ class Index:
         )
         # A lid is pictured on its pot, so what is touched is kept apart from what holds it.
         self._looks = np.concatenate([_pooled(own[:, :1]), _pooled(own[:, 1:])], axis=1)
-        self._present = own.any(axis=2)
+        self._present = np.linalg.norm(own, axis=2) > 0
         likenesses = SHARPNESS * home.likenesses(self._looks)
         self._best = likenesses.max(axis=2, initial=-np.inf)
         names = np.where(self._present[..., None], likenesses - self._best[..., None], -np.inf)
@@ -102,6 +104,8 @@ class Index:
     def search(self, text: str, strict: bool = True) -> list[Hit]:
         """Best first. Unless `strict`, every clip is ranked, for a wiser model to choose from."""
         reading = read(text)
+        if strict and is_idle(reading):
+            raise no_request()
         hits: list[Hit] = []
         if self._deep:
             hits += map(Hit, self._deep, expit(self._by_parts(reading)).tolist(), self._captions)

@@ -1,5 +1,5 @@
-# Model-written things that people say at home, by the kind of work that each calls for. `nothing` wants no
-# action, and `other` wants work that no measured effect shows. No entry is a skill.
+# Model-written things that people say at home, by the kind of work that each calls for. No entry is a skill.
+# `nothing` wants no action, `warning` forbids it, and `other` wants work that no measured effect shows.
 put:
 - A dirty fork really belongs in the sink.
 - All the spoons are to be stowed in the caddy.
@@ -51,8 +51,12 @@ put:
 - I keep knocking my elbow on that jar, and there's space in the cupboard.
 - I keep tripping over that saucepan on the floor.
 - I keep tripping over those slippers and the rack has plenty of room.
+- i want the soup bowl in the microwave
+- I wish the sponge were back in its dish.
 - I'd hate for her to get to school without that sandwich in her bag.
+- I'd like the bread on the board.
 - I'd like the candle on the mantelpiece.
+- i'd love those cookies in the jar
 - I'll forget my lunch unless it's in my backpack.
 - I'll lose those earrings if they stay loose on the windowsill.
 - I'll need that receipt at tax time, and the folder's right there.
@@ -68,6 +72,7 @@ put:
 - If the remote isn't in the caddy, it'll be lost by supper.
 - into the hamper with those socks
 - It bothers me seeing one plate apart from the stack.
+- It would be nice to have a pear on my plate.
 - It'd be lovely to have the scones on the cake stand.
 - Just dunk the teabag in my cup.
 - Keys go in the bowl by the door.
@@ -86,10 +91,12 @@ put:
 - My burger's missing its slice of cheese.
 - My coffee could use one of those sugar cubes.
 - My glass is going to leave a ring without a coaster under it.
+- my glass ought to be on a coaster
 - My glasses get scratched whenever they spend the night outside their case.
 - My glasses will get scratched out of their case.
 - My lemonade is warm and those ice cubes are just sitting there.
 - My mug is going to leave a ring, and we do own coasters.
+- My mug should be on the tray.
 - My phone should be sitting on its charger.
 - My phone won't charge lying six inches away from the pad.
 - My plate's empty and those dumplings look wonderful.
@@ -125,12 +132,14 @@ put:
 - That apron has a perfectly good hook, you know.
 - That banana peel belongs in the trash.
 - That banana peel is rubbish.
+- That banana peel ought to be in the bin.
 - That banana skin will bring fruit flies if it lies there all afternoon.
 - That bib has had its last meal before wash day.
 - That candy wrapper is trash, in case you were wondering.
 - That coat has a hook, you know.
 - That colander needs putting away.
 - That dead battery should be with the other dead ones in the tub.
+- that dirty cloth needs to go in the laundry basket
 - That dish towel is filthy enough for the hamper.
 - That empty can is recycling.
 - That glass is going to leave a ring without a coaster under it.
@@ -152,11 +161,13 @@ put:
 - That wrench lives in the toolbox.
 - That yogurt cup is empty, it's only garbage now.
 - The apples are still loose on the table instead of in the fruit bowl.
+- The apples are still lying loose instead of in the bowl.
 - The apples should get dropped in the basket.
 - The baby could reach those scissors, they'd be safer on the top shelf.
 - The baby could swallow that button if it stays lying around.
 - The batteries are loose on the floor and the puppy chews everything.
 - The blocks are all over the rug instead of in their tub.
+- the blocks are all over the table and not in their box
 - The bread has no business being outside the bread bin.
 - The breakfast tray is all set apart from the juice over there.
 - The burger's cooked and the bun is waiting for it.
@@ -164,12 +175,14 @@ put:
 - The casserole is ready to go in the oven.
 - The cat will bat that cotton reel away unless it's back in the sewing tin.
 - the cat's sitting by her bowl and the sardine's still on the board
+- The cereal box is not back on its shelf.
 - The cereal box never made it back to the pantry.
 - The charity box is going tomorrow and I never wear that scarf.
 - The cheese is sweating out here on the side.
 - The cinnamon is the only one missing from the spice rack.
 - The clean cups are dry now and their shelf is empty.
 - The clean forks are ready to go back in the drawer.
+- the clean plates aren't in the cupboard yet
 - The cookies have cooled and the jar is ready for them.
 - The cookies have cooled enough for the tin.
 - The cookies will go stale lying outside the jar.
@@ -196,14 +209,18 @@ put:
 - The ice cream is melting next to the shopping bags.
 - The ice cream is melting out here.
 - The leftovers will spoil out here overnight.
+- The lemons have no business being outside the fruit bowl.
 - The loaf goes stale twice as fast outside the bread bin.
 - The mail is all over the place when we have a tray for it.
 - The milk will go off if it stays out on the counter.
 - The milk will turn if it sits on the counter much longer.
 - The milk won't last long sitting out in this heat.
+- the milk's been left out of the fridge
 - The milk's been sitting out since breakfast.
+- the oranges have rolled out of their basket
 - The oven's hot enough for the chicken now.
 - The oven's up to temperature and the pie is still on the side.
+- The pan isn't on the stove yet.
 - The peas will thaw out here.
 - The pencil pot is one pencil short, and I can see the culprit.
 - The picnic basket won't be complete without those napkins.
@@ -212,7 +229,9 @@ put:
 - The remote is lying on the floor again.
 - The rolls need to be in the basket before everyone sits down.
 - The sandwich is made but it isn't in the lunchbox.
+- The sandwich is still missing from my lunchbox.
 - The sausages are done and the serving dish is waiting.
+- the scissors are out of their drawer again
 - The scissors aren't where they belong.
 - The scissors have a hook, though you'd never know it.
 - The scissors want returning to their drawer.
@@ -222,18 +241,21 @@ put:
 - The soup hasn't had its bay leaf yet.
 - The soup's still missing the carrots I chopped.
 - The stapler's not where it belongs.
+- The strawberries need to be in the blender.
 - The suitcase still needs my sweater in it.
 - The tablecloth's in a heap next to the hamper instead of inside it.
 - The teddy's supposed to be on the bed.
 - The toast could do with a plate under it.
 - The toast is ready and my plate is still bare.
 - The toaster can't do much while the bread's lying next to it.
+- The toaster has no bread in it yet.
 - The toaster's empty and the bread's just lying next to it.
 - The toaster's empty and the bread's sitting right next to it.
 - The towel's in a heap when it should be on the rail.
 - The toy box is empty and the blocks are all over the rug.
 - The toy chest is still waiting for its last teddy.
 - The tulips will wilt unless they get into a vase soon.
+- the used cups should be in the sink
 - The water's boiling and ready for the pasta.
 - The water's boiling and the pasta is still sitting beside the pot.
 - The water's boiling, so it's ready for the pasta.
@@ -253,12 +275,14 @@ put:
 - There's room in the dishwasher for one more bowl, and look, here's one.
 - There's room in the wardrobe for these folded jumpers.
 - These bowls ought to be loaded into the dishwasher.
+- these crayons want putting in the tin
 - These jeans are filthy, they're for the hamper.
 - These napkins are due for the wash.
 - These papers are meant to be in the filing tray.
 - These pills shouldn't be lying out with the grandchildren coming.
 - These socks belong in the laundry basket.
 - These spoons are dry and ready for the drawer.
+- these spoons belong in the drawer
 - These tulips will wilt unless they get into the vase.
 - this banana peel is just lying on the table
 - This cookbook has wandered off its shelf.
@@ -271,6 +295,7 @@ put:
 - This soup could use a bay leaf.
 - This tea could really do with a sugar cube.
 - This wet umbrella would drip less on the floor if it were in the stand.
+- This wrapper is trash and it's still on the table.
 - Those apples would look much nicer in the fruit bowl.
 - Those blocks are scattered everywhere and their bucket is empty.
 - those carrots belong with the rest in the crisper
@@ -340,10 +365,12 @@ take:
 - I can't fill the sink with that skillet sitting in it.
 - I can't lift my laptop with all that mail piled on top.
 - I can't reach the cinnamon at the back of the rack.
+- I can't reach the jar on the top shelf.
 - I can't read this label, and my glasses are lying in their case.
 - I can't read this without my glasses, they're on the dresser.
 - I can't roll the pastry with that cookbook on the board.
 - I can't strip the bed with the teddy on it.
+- i could do with a cloth from the cupboard
 - I could do with one of the spoons from that drawer.
 - I could murder one of those bananas in the bowl.
 - I could murder one of those pears in the bowl.
@@ -367,15 +394,19 @@ take:
 - I need the remote that's in the basket.
 - I need the tray without all those cups on it.
 - I need the tray, just not the cups that are on it.
+- I need the whisk out of that drawer.
 - I only wanted two sausages and there are three on here.
 - I packed the charger, and now I need it again.
 - I think my ring went in the trash by mistake.
 - I want the basket, but it's full of rolls.
+- i want the lemon off my plate
 - I want to drink from that mug but it's got pens in it.
 - I want to flatten that box, but there's still a mug inside.
 - I wasn't done with that newspaper that's in the recycling.
 - I wasn't finished with that newspaper, and now it's in the recycling.
+- i wish the plates were out of the dishwasher
 - I wouldn't say no to a biscuit from that plate.
+- I'd like the butter out of the fridge.
 - I'd like to wear the jumper that's in the top drawer.
 - I'd love a look at the cookbook up on that shelf.
 - I'd love the cereal from the top shelf but I can't reach.
@@ -390,6 +421,7 @@ take:
 - I'm starving, and I know there's a granola bar in my backpack.
 - I've cut my finger and the plasters are in that tin.
 - I've got a form to sign and the pens are all in that pot.
+- It would help to have the napkins out of the box.
 - It's time for my tablet, the one in the Tuesday compartment.
 - Let's have the towels out of the tumble dryer.
 - Let's have those tins out of the box.
@@ -404,6 +436,7 @@ take:
 - My favourite mug is still in the dishwasher and I want it.
 - My headphones have been on that hook all day and I've a call now.
 - My keys are in the dish and I'm heading out the door.
+- my keys have fallen in the bin
 - My phone's been on the charger long enough, I'd like it back.
 - My phone's ringing at the bottom of that bag.
 - My printout is waiting on the printer.
@@ -429,6 +462,7 @@ take:
 - One of the apples in the bowl has gone rotten.
 - One of the apples in the fruit bowl has gone rotten.
 - One of those chocolates in the box would go nicely with my coffee.
+- one rotten apple is still in the bowl
 - out of the fridge with those leeks
 - Out of the steamer with those dumplings.
 - pickle off my burger, thanks
@@ -443,17 +477,20 @@ take:
 - Somebody's dropped a crayon in the dog's water.
 - Somebody's dropped a wrapper in the sugar bowl.
 - Somebody's razor is in my toothbrush holder, and it can't stay.
+- Somebody's toy is in the salad bowl by mistake.
 - Someone's dropped the remote in the laundry basket.
 - That battery can't stay in the recycling.
 - That battery doesn't belong in the recycling.
 - That book is squashing the sandwiches underneath it.
 - That box on the workbench is in my way.
+- That box shouldn't be on the table.
 - That can is recyclable, it shouldn't be in with the rubbish.
 - That candle stub is in the way of the new one.
 - That fork is to be removed from the microwave.
 - That glass has no business being on my laptop.
 - That library book got mixed in with the donations.
 - That mouldy peach will spoil the rest of the punnet.
+- that mug is in the way on my chopping board
 - That oven mitt is lying right on the hob.
 - That plastic tub is going to melt sitting on the stove.
 - That pot plant is crushing the magazines it's standing on.
@@ -475,8 +512,10 @@ take:
 - The batteries will leak if they're left inside that old torch.
 - The bay leaf isn't meant to stay in the soup.
 - The blender jug still has a spatula standing in it.
+- the blender's still packed in its carton
 - The bottle's in the ice bucket and I'm ready to pour.
 - The bottles have to be lifted out of the crate.
+- The bowl is still in the microwave and I want it.
 - The bowls are hogging the whole drying rack.
 - The bread's baked and the machine will only make it sweat.
 - The butter will be too hard to spread if it stays in the fridge.
@@ -510,8 +549,10 @@ take:
 - The milk's in the fridge and I need it for my cereal.
 - The muffins are cool enough to come out of the tin.
 - The muffins get soggy bottoms if they cool in the tin.
+- the muffins have cooled and ought to be out of the tin
 - The napkins are in the sideboard and we need them now.
 - The old filter is still in the coffee maker.
+- The pan needs to come off the shelf.
 - The parking meter wants quarters, and there are some in that jar.
 - The peg basket is no place for a screwdriver.
 - The peg basket is no place for my watch.
@@ -534,16 +575,23 @@ take:
 - The shelf is sagging under that big casserole dish.
 - The shirts will crease if they sit in the dryer.
 - The shirts will crease if they're left in the machine.
+- The shopping is still sitting in the bag.
 - The soap will dissolve if it's left in the bathwater.
+- The sponge doesn't belong in the saucepan.
 - The sponge is sitting in the bucket I want to fill.
 - The sponge is stuck down in the jug I want for gravy.
+- The spoon is at the bottom of the jug and I need it.
 - The suitcase is overweight with those boots in it.
 - The tablecloth can't be changed with the fruit bowl on it.
 - The tea towel in the laundry basket is actually clean.
+- The teabag has been in that cup too long.
 - The teabag's been in my cup too long.
 - The toast has popped and it's just going cold in the slots.
 - The toast is done and still sitting in the toaster.
+- the toast is finished but still stuck in its slot
+- the towels need to come out of the basket
 - The toy box has to be empty, and there's still a block in it.
+- The tray still has all the cups on it and I need it bare.
 - The tulips in the vase are dead.
 - The wash has finished and the sheets are going musty in the drum.
 - The white wine will burst if it's in the freezer much longer.
@@ -559,6 +607,7 @@ take:
 - There's a fork in the microwave, and that's asking for sparks.
 - there's a red sock in with the whites
 - There's a sharp knife hiding in the dishwater, someone will get cut.
+- there's a sock in the fruit basket that shouldn't be there
 - There's a teaspoon in the bin by mistake.
 - There's a teaspoon in the trash that shouldn't be there.
 - There's a tissue in the pocket of those trousers and they're about to be washed.
@@ -571,6 +620,7 @@ take:
 - This box goes back to the shop empty, and the mugs are still inside.
 - This screw's loose, and the screwdriver I want is lying in the toolbox.
 - This string needs cutting and I can see the scissors in the drawer.
+- those books shouldn't be on top of the microwave
 - Those cookies will burn if they stay in another minute.
 - Those dead tulips have been in the vase far too long.
 - Those grapes in the punnet are calling my name.
@@ -630,9 +680,11 @@ open:
 - I can't get at my socks while the drawer's closed.
 - I can't get at the forks with the drawer like that.
 - I can't get at the jam with this lid on.
+- i can't get at the plates with the cupboard closed
 - I can't get my bowl into the microwave with the door like that.
 - I can't get my brush in while the paint tin's sealed.
 - I can't get my nails under the lid of this tub.
+- I can't get the cutlery while that drawer's pushed in.
 - I can't get the stroller past while the gate's latched.
 - I can't get this tray through with the dining room door shut.
 - I can't hear the baby through the closed door.
@@ -642,6 +694,7 @@ open:
 - I can't pour the milk with the cap still on.
 - I can't reach the crayons through a lid, can I?
 - I can't reach the fuses with the cover on.
+- i can't see inside the pot with that lid on
 - I can't see my earrings with the jewellery box shut.
 - I can't see the garden with the blinds closed.
 - I can't see the screen with the laptop folded down.
@@ -654,16 +707,19 @@ open:
 - I need a peek inside the oven.
 - I need to see inside the cutlery drawer.
 - I need to see inside the desk drawer.
+- I want a look inside that tin.
 - I want to check how much flour is left in the canister.
 - I want to check whether my necklace is in that box.
 - I want to check whether the cookie jar's empty, but you can't see through the lid.
 - I want to look through my dresses but the wardrobe's shut.
+- I wish this box were open.
 - I wonder what's hiding under that lid.
 - I wonder what's in that cake tin, I'd love a peek.
 - I wonder what's in that parcel, I'm dying to look.
 - I wonder what's inside that box.
 - I'd like a look in the pantry before I write the list.
 - I'd like a peek at how the stew's doing under there.
+- I'd like the microwave door open.
 - I'd like to check whether there's any sugar left in that canister.
 - I'd like to play, but the piano lid is down.
 - I'd like to see what we've got in the fridge.
@@ -686,7 +742,9 @@ open:
 - I've got floury fingers and I need to get into the fridge.
 - I've got two handfuls of peelings and the bin lid's down.
 - I've no nails to get under the rim of this tin.
+- if only that cabinet door weren't shut right now
 - Is there any way of seeing inside that cabinet?
+- it'd be handy to have the fridge open
 - It's a gorgeous morning and the curtains are still drawn.
 - It's getting awfully smoky in here with the window shut.
 - It's getting terribly stuffy with that window shut.
@@ -718,6 +776,7 @@ open:
 - My hands are full and this has to go in the fridge.
 - My hands are full of peelings and the bin's shut.
 - My lunchbox is clipped down and I want to add a yogurt.
+- my lunchbox is still latched and i'm starving
 - My nails are wet and that zipper is between me and my purse.
 - My plate's ready for the microwave, but I haven't a hand for the door.
 - My spoon's ready but the yogurt still has its foil.
@@ -756,20 +815,24 @@ open:
 - That parcel has been sitting there taped up and the suspense is killing me.
 - That red wine needs to breathe.
 - That thermos will keep the soup too hot to drink unless it gets some air.
+- That top drawer needs to be pulled out.
 - That tub will explode in the microwave with the lid snapped on.
 - That wardrobe could do with an airing.
 - The attic hatch is shut and I'm going up there.
 - The bathroom's all steamed up, it needs some air.
 - The beans are no good to anyone sealed in the can.
+- The bin is closed and my hands are full of peelings.
 - The biscuits are sealed in that tin and I'm peckish.
 - The blender lid's in the way of adding the berries.
 - The blender's got its top on and I have more berries to add.
 - The blinds are blocking my view of the garden.
+- The bread bin ought to be open so I can grab a slice.
 - The bread bin's all musty from being shut so long.
 - The bread bin's shut, so I can't tell if we need a loaf.
 - The budgie's due his fly around, and he's still shut in.
 - The butter dish is covered and I've got my knife ready.
 - The butter dish still has its hat on and my knife is poised.
+- the cabinet needs airing and it's shut
 - The cabinet under the sink is damp and needs some air in it.
 - The car can't get out with the garage door down.
 - The carrots still have to go in the slow cooker and the top's on.
@@ -785,15 +848,18 @@ open:
 - The crisp packet won't tear for me.
 - the crisps are no use to me in a sealed packet
 - The cupboard door's between me and the mugs.
+- The cupboard should be open for these bowls.
 - The cutlery drawer wants sliding out.
 - The damp gym kit will stink if that bag stays zipped.
 - The detergent tub is sealed and I need a scoop.
 - The dishes would dry faster if the steam could escape from the dishwasher.
 - The dishes would dry faster if the steam could escape the dishwasher.
 - The dishes would dry faster with the dishwasher door ajar.
+- the dishwasher is shut and i have to load it
 - The dog's been waiting at the back door with his legs crossed.
 - the dog's scratching at the back door to go out
 - The dog's stuck in the utility room.
+- The drawer is shut and I need to get into it.
 - The dryer door's shut and I'm standing here with wet sheets.
 - The egg carton's closed so I can't tell how many we have.
 - The filing cabinet is closed and I have papers to add.
@@ -804,23 +870,29 @@ open:
 - The fries are going limp, steaming in that closed carton.
 - The guests can't help themselves with foil over the dish.
 - The hamper's closed and I've got both arms full of towels.
+- The hamper's lid is down and I've an armful of towels.
 - The hens are waiting behind their hatch.
 - The houseplants get no sun with the blinds down.
 - The ice is here but the cooler's still latched.
 - The kettle can't be filled with its lid closed.
 - The kettle can't be filled with its lid down.
+- the kettle lid is down and i need to fill it
 - The kids are dying to see what's inside the bakery box.
 - The kids are ready to play but the toy chest is latched.
 - The kids can't get at their toys with the lid down.
 - The kids can't get into their toy chest.
 - The leftovers won't cool with the container sealed.
+- the lid's still on and i want a biscuit
 - The microwave door's shut and I'm holding a bowl in each hand.
 - The mirror's fogging up and the vent's shut.
 - The new cereal is still glued shut and I'm starving.
+- The oven door's closed and I'm holding the tray.
 - The paint fumes are making me dizzy, and that's with a window right there.
 - The paint fumes in here are giving me a headache.
 - The paint's no use to me with the lid still on.
 - The pantry door is between me and my snack.
+- The pantry door is closed and I'm carrying groceries.
+- the parcel flaps need to be up
 - The pasta's about to boil over under that lid.
 - The pasta's about to boil over with that lid on tight.
 - The pasta's about to boil over with the lid on.
@@ -852,6 +924,7 @@ open:
 - The toilet lid's down and the little one needs to go.
 - The toolbox is latched and I need to get into it.
 - The toolbox is no use to me locked up tight.
+- the toy chest is closed and the kids want in
 - The toy chest is to be opened up.
 - The washer will get mildewy if it stays sealed up.
 - The washing machine goes musty if it's sealed up between loads.
@@ -868,8 +941,10 @@ open:
 - These pickles are defeating my poor wrists.
 - This can of tomatoes is no use to me sealed.
 - This childproof cap is apparently grandma-proof as well.
+- This container is still sealed and we're ready to eat.
 - This envelope is still sealed and the suspense is killing me.
 - This jam jar is too tight for me.
+- this jar is too tight for me
 - this parcel's still taped up and the suspense is killing me
 - This pen won't write much with its cap on.
 - This pickle jar has beaten me.
@@ -919,6 +994,7 @@ close:
 - Draw the dining room curtains, there's a love.
 - Dust gets on the good china when the cabinet's left open.
 - Dust gets on the piano keys when the lid's up.
+- Dust is getting in because the case is open.
 - Dust is getting into the box of wine glasses.
 - Dust is settling all over the things in the jewellery box.
 - Everything in the freezer will thaw with that gap.
@@ -926,6 +1002,7 @@ close:
 - Everything will spill out of the toolbox if it's left unlatched.
 - Everything will tumble out of the toolbox when I lift it unlatched.
 - Everything's in the slow cooker, it only wants its top now.
+- Flies are getting into the open jar.
 - Flies keep getting in the trash can.
 - Flies keep landing on the cake.
 - Get the door behind me, it's perishing out.
@@ -951,13 +1028,16 @@ close:
 - I nearly hit my head on that cabinet door.
 - I nearly tripped over the dishwasher door again.
 - I want to shake the dressing, but the jar's got no top on.
+- I wish that box were shut.
 - I'd like some privacy and the bathroom door's ajar.
+- i'd like the pantry door shut
 - I'd rather the kids couldn't see into that box of doughnuts.
 - I'll crack my head on that cupboard door one of these days.
 - I'm done with the pickles, so the lid can go back on.
 - I'm done working, and crumbs will get in the laptop's keyboard.
 - I'm done working, so the laptop lid can come down.
 - I'm freezing, and the patio slider is wide open.
+- I'm sick of looking at that open cupboard.
 - I've finished unloading and the trunk's still up.
 - I've finished with the dryer and keep catching my shin on its door.
 - I've got my fork, the drawer can go back in now.
@@ -969,6 +1049,7 @@ close:
 - I've seen all I need to in that container.
 - I've taken my pill, and the bottle's still uncapped with kids about.
 - If that bottle tips over now, it'll go everywhere.
+- It would look tidier with the sideboard doors shut.
 - It's dark out now and the curtains are still wide.
 - It's raining in through the skylight.
 - Jam the top back on the biscuit tin.
@@ -988,6 +1069,7 @@ close:
 - My lunchbox isn't clipped down.
 - My papers keep blowing off the table.
 - My wallet's on show with that bag unzipped.
+- nobody shut the bread bin
 - Nobody wants to look at the dirty laundry, and the hamper does have a lid.
 - Nudge that drawer to.
 - on with the cover for that butter dish
@@ -1017,6 +1099,9 @@ close:
 - That blender will spray the ceiling without its lid.
 - That blue cheese is stinking out the fridge from its open tub.
 - That bottom drawer is sticking out a mile.
+- That cabinet ought to be closed.
+- that cupboard door is wide open again
+- that drawer isn't pushed all the way in
 - That drawer's an inch proud of the others and it's driving me mad.
 - That filing cabinet could topple with the top drawer all the way out.
 - That glue is hardening with the top off.
@@ -1035,10 +1120,13 @@ close:
 - The baby gate is open and she's crawling towards the stairs.
 - The baby's crawling toward the cabinet with the bleach, and it's ajar.
 - The bin's gaping and I can smell it from here.
+- the bin's open and it stinks
+- the biscuits are going soft with the tin open
 - The biscuits are going soft with the top off the tin.
 - The biscuits will go soft with the air getting at them.
 - The biscuits will go soft with the tin like that.
 - The blender will redecorate the ceiling without its top.
+- the bottom drawer is sticking out
 - The bottom drawer of the dresser is sticking out a mile.
 - The box is packed but its flaps are still sticking up.
 - The bread is drying out with the bread bin gaping.
@@ -1060,7 +1148,9 @@ close:
 - The compost caddy is breeding gnats with its lid flipped back.
 - The cooking smells are drifting through the doorway into the bedrooms.
 - The cooking smells are drifting upstairs through that door.
+- the cooler is open and the ice is melting
 - The cutlery drawer wants pushing in.
+- the dishwasher door is still down
 - The dog can get his whole nose in the treat tub.
 - The dog mustn't get into the utility room, and the way is wide open.
 - The dog will get out with the back door like that.
@@ -1069,13 +1159,17 @@ close:
 - The dough will crust over if the bowl's left bare.
 - The dough will form a skin with nothing over it.
 - The dough will form a skin without a cloth over it.
+- The drawer has been left hanging open.
 - The dryer door is hanging out across the hallway.
 - The filing cabinet's top drawer is sticking out.
 - The flies are taking an interest in the uncovered cake.
 - The flies can get right at that potato salad.
+- The flour canister is standing open.
+- The freezer didn't latch properly.
 - The freezer isn't quite shut.
 - The freezer's beeping because it's been left ajar.
 - The freezer's not quite shut and things are thawing.
+- The fridge is ajar and the cold's getting out.
 - The fridge is beeping about its door again.
 - The fridge is beeping because it's been left open.
 - The fridge is beeping because of the door.
@@ -1092,14 +1186,18 @@ close:
 - The jam will attract wasps without its lid.
 - The jam's sitting there with no lid and the wasps have noticed.
 - The kettle lid is still sticking up.
+- the kettle lid's been left flipped up
 - The kettle never clicks off when the top's up.
 - The kettle won't click off while its lid is up.
 - The kettle won't click off with its lid sticking up.
 - The leftovers need some foil over them.
 - The leftovers will dry out, exposed like that.
 - The lemonade's going flat.
+- the lid of the hamper is still up
 - The lid on this tub isn't snapped down all the way.
+- The lunchbox needs to be closed up.
 - the microwave door didn't quite catch
+- The microwave door is still swinging out.
 - The microwave door's been hanging open since lunch.
 - The microwave door's been jutting out since lunch.
 - The microwave door's swinging about.
@@ -1132,6 +1230,7 @@ close:
 - The sauce is spitting all over the stove and the lid's right there.
 - The sauce is spitting everywhere without a cover.
 - The sauce is spitting everywhere, it needs a lid.
+- The saucepan is losing heat without its lid.
 - The saucepan ought to be lidded.
 - The slow cooker doesn't work well with its lid beside it.
 - The soda's going flat with its cap lying next to it.
@@ -1148,6 +1247,7 @@ close:
 - The thermos will leak with the stopper that loose.
 - The toddler can get at the bleach with the cabinet hanging wide.
 - The toddler's heading for the stairs and the gate isn't latched.
+- the toolbox is gaping and i'm finished with it
 - The toothpaste is oozing and its cap's just there.
 - The toothpaste's been left without its cap again.
 - The toy chest is to be kept shut.
@@ -1190,6 +1290,7 @@ close:
 light:
 - A bit more brightness on this jigsaw wouldn't hurt.
 - A bit of a glow from the corner lamp would be cosy.
+- a bit of lamplight would be lovely
 - Bit dim over the sink.
 - Brighten the place up a bit, would you?
 - Brighten the place up a bit.
@@ -1210,6 +1311,7 @@ light:
 - Hey, I'm still in the bathroom, who turned the light off?
 - Hit the lights, I can't see my plate.
 - Hit the lights, I can't see.
+- I can barely make out the recipe in this dimness.
 - I can barely make out the words on this page.
 - I can hardly make out what's in the pan.
 - I can hardly make out your face across the table.
@@ -1218,6 +1320,7 @@ light:
 - I can't see what I'm chopping.
 - I can't shave without the mirror light.
 - I can't tell if the onions are brown without the hood light.
+- I can't tell the salt from the sugar in this gloom.
 - I can't tell whether these socks are navy or black in here.
 - I don't like coming down to a dark kitchen.
 - I dropped a pill and it's too dark to spot it.
@@ -1228,6 +1331,9 @@ light:
 - I keep squinting at these bills and the desk lamp's right there.
 - I need it brighter to ice these cupcakes.
 - I need more light over the workbench.
+- I want it brighter in here.
+- I wish there were more light over this table.
+- i'd like the lamp lit
 - I'd like to check the cake, but the oven light isn't on.
 - I'd quite like to see what I'm eating.
 - I'm awake now and the bedroom's still black as coal.
@@ -1242,22 +1348,28 @@ light:
 - I'm straining my eyes over this sewing.
 - It gets dark so early now, I can barely find the kettle.
 - It's dusk and the fairy lights still aren't twinkling.
+- it's getting gloomy in the kitchen
 - It's getting gloomy in the living room.
 - It's got gloomy in here all of a sudden.
 - It's like a cave in here.
 - It's like a cave in the utility room.
 - It's like a cave in this kitchen.
+- it's pitch black by the cupboards
 - It's pitch black in the pantry.
 - It's pitch black in this kitchen.
+- It's so dark I can't find the spoons.
+- It's too dark to see my plate.
 - It's too dim to read on this sofa.
 - It's too murky to tell whether these glasses are clean.
 - lamp on
 - Let there be light!
 - Let's have some light on the subject.
 - Light, please.
+- my eyes are straining in this murk
 - My face is all shadow on this video call.
 - My face is just a shadow on this video call.
 - My photo of the cake keeps coming out too dark.
+- Nobody has turned the table lamp on yet.
 - on with the big light
 - On with the big light, please.
 - Our guests won't find the door with the porch unlit.
@@ -1276,6 +1388,7 @@ light:
 - The chandelier ought to be on for a birthday dinner.
 - The corner would be cosier with the lamp glowing.
 - The counter's all in shadow.
+- the desk lamp ought to be on by now
 - The desk lamp would help with this small print.
 - The film's finished and I can't see my way to the door.
 - The film's over, we can have the lights back.
@@ -1285,29 +1398,40 @@ light:
 - The kids are doing homework in near darkness.
 - The kids can't see their homework at the table.
 - The kitchen light's off and I'm carrying knives.
+- The kitchen's dark and I've just walked in.
+- the lamp is off and i can't read
 - The lamp on the sideboard would cheer the room up.
 - The lamp's not much help while it's off.
+- the light over the counter needs to be on
 - The little one is scared of the dark.
 - The little one's scared of the dark and her night light's off.
 - The movie's over and I can't find my slippers.
 - The pantry bulb wants switching on.
 - The photo of the pie won't come out without more light.
 - The print on this label is impossible in such gloom.
+- The reading light is still off and it's dusk.
+- The room is awfully dim for homework.
 - The seedlings are due their grow lamp.
 - The sun's gone down and I still have half a crossword left.
 - The sun's gone down and I'm still doing the crossword.
 - The sun's gone down and I'm still trying to read.
+- The sun's gone down and no lights are on.
 - The sun's gone down and the lamps are all still off.
 - The tree would look nicer with its fairy lights glowing.
+- there's not enough light for the jigsaw
 - These storm clouds have made it feel like midnight.
 - They'll think nobody's home with the place so dark.
+- This corner could do with some light.
 - This recipe's impossible to read in this gloom.
 - This storm's made it like midnight in here.
 - Those under-cabinet lights would help about now.
 - Threading a needle in the dark is beyond me.
 - Threading this needle would be easier with more than moonlight.
 - Too dark!
+- too shadowy to thread this needle
+- we need that lamp on to see the cards
 - We should have a lamp on so the house looks lived in.
+- We're eating dinner in the dark here.
 - We're practically eating in the dark here.
 - Who turned the light off? I'm still cooking!
 - Why are we all sitting in the dark?
@@ -1475,14 +1599,19 @@ press:
 - I could murder a cup of tea, and that kettle's stone cold.
 - I forgot to set the dishwasher off before I sat down.
 - I want some fizz in this water and the bottle's already in the soda maker.
+- I want the food processor running now.
+- I wish the coffee maker were going.
+- I'd like that toaster started.
 - I'd like the iron warming up.
 - I'm back with the snacks and the movie's still paused.
 - I'm dying for a coffee and the machine's all set.
+- i'm gasping for a cuppa and the kettle's off
 - I'm melting here and that fan isn't moving.
 - I'm on the treadmill and the belt's not moving yet.
 - I'm sweltering and that fan's doing nothing.
 - I'm wanting a bath soon and the hot water's not been boosted.
 - I've got my hand under the soap pump, it just needs a push.
+- it'd be great if the kettle were boiling
 - It'd be nice to have the kettle going when they arrive.
 - It's awfully quiet, considering there's a CD in the player.
 - It's boiling in here and that fan is just standing idle.
@@ -1493,6 +1622,7 @@ press:
 - It's roasting in here and that fan's standing idle.
 - It's the green button that gets it going, and I can't reach.
 - It's time for the news and the radio's silent.
+- It's time the slow cooker was on.
 - It's too quiet in this kitchen without the radio.
 - Jab the start button for me.
 - Just a tap on the timer, if you would.
@@ -1506,6 +1636,7 @@ press:
 - Mind kicking off the dishwasher?
 - mixer, go
 - My allergies are awful and the air purifier's on standby.
+- my bagel is in the slot and still untoasted
 - My feet are frozen and the heater isn't on.
 - My feet are frozen and the heater's just sitting there switched off.
 - My glass is under the dispenser and no water's coming.
@@ -1516,10 +1647,12 @@ press:
 - My hands are covered in dough and I can't touch the start button.
 - My hands are covered in dough and the mixer has to go now.
 - My programme's about to begin and the telly's off.
+- My soup is sitting cold in the microwave.
 - my soup's in the microwave and the time's already set
 - My soup's in the microwave waiting for someone to start it.
 - My soup's in the microwave with the time already set.
 - My soup's sitting cold in the microwave.
+- nobody hit start on the microwave
 - Nobody's set the coffee brewing.
 - Pod's in, cup's under.
 - Punch start on the microwave.
@@ -1538,6 +1671,7 @@ press:
 - That timer won't stop beeping until somebody hits the button.
 - That's the last dish in, and so is the tablet.
 - The air fryer is only waiting for a finger.
+- The air fryer ought to be running by now.
 - The air fryer's got the chips in and is good to go.
 - The air fryer's set, it just hasn't been told to go.
 - The alarm clock's ringing and the snooze is on your side.
@@ -1549,11 +1683,13 @@ press:
 - The beans are in the grinder, all set.
 - The beans are in the grinder, ready when you are.
 - The bed would be toasty if the electric blanket were on.
+- the blender is loaded and not running
 - The boiler only needs its little button held in.
 - The bottles are in the steriliser and the baby's due a feed soon.
 - The bottles are in the steriliser, waiting.
 - The bread maker has all its ingredients now.
 - The bread maker's got all its ingredients now.
+- the bread's in the toaster and it isn't down
 - The bread's in the toaster but it's not going to toast itself.
 - The bread's in the toaster but nothing's happening.
 - The bread's in the toaster but the lever's still up.
@@ -1568,6 +1704,7 @@ press:
 - The dehumidifier's plugged in but I don't hear it humming.
 - The delivery guy's downstairs waiting for the buzzer.
 - The delivery guy's downstairs waiting to be buzzed in.
+- the dishwasher is packed but hasn't been started
 - The dishwasher's been on pause since I added that cup.
 - The dishwasher's full and nobody has started it.
 - The dishwasher's loaded and ready to go.
@@ -1582,8 +1719,10 @@ press:
 - The eggs are in, so the timer should be counting.
 - The eggs just went in and the timer isn't counting yet.
 - The eggs just went in and the timer isn't going yet.
+- The espresso machine needs turning on.
 - The espresso machine takes ages to warm up, so now would be good.
 - The extractor fan should be going while I fry.
+- The fan's off and I'm sweltering.
 - The food processor is waiting on its pulse button.
 - The food processor's locked and loaded.
 - The fries are in the air fryer, so it's good to go.
@@ -1591,13 +1730,16 @@ press:
 - The griddle should be heating while I mix the batter.
 - The hot plate ought to be on before the food comes through.
 - The juicer's loaded with carrots and hasn't made a sound.
+- The kettle is full but nobody's switched it on.
 - The kettle's full and it won't boil by itself.
 - The kettle's full but stone cold.
 - The kettle's full, it just isn't on.
 - The kettle's full, it just needs setting off.
 - The kids want to play and the console's not powered up.
 - The kitchen's filling with steam and the extractor's doing nothing.
+- The microwave is set and only needs its button pushed.
 - The milk's in the frother whenever you're ready.
+- The mixer is idle and the batter needs beating.
 - The onions are in the food processor, waiting for one quick pulse.
 - The oranges are in the juicer and nothing's happening yet.
 - The outlet tripped and its little reset button is sticking out.
@@ -1610,6 +1752,7 @@ press:
 - The pod's in, the cup's under, and I'm desperate for caffeine.
 - The pod's in, the cup's underneath, and I'm desperate for caffeine.
 - The popcorn bag's on the turntable and the kids are getting impatient.
+- the popcorn is in there waiting to be zapped
 - The popcorn's in and the time's set.
 - The popcorn's in, two minutes should do it.
 - The pressure cooker is sealed and programmed, all that's left is start.
@@ -1619,6 +1762,7 @@ press:
 - The reset switch has to be pushed.
 - The rice and water are in, so the cooker only needs its cue.
 - The rice cooker is filled but not cooking yet.
+- the rice cooker still isn't on
 - The rice cooker's filled, but nobody started it.
 - The rice cooker's just sitting there doing nothing.
 - The robot vacuum hasn't left its dock and the floor's ready for it.
@@ -1633,6 +1777,7 @@ press:
 - The slow cooker's been filled since eight and it's stone cold.
 - The slow cooker's been full for an hour and it's still off.
 - The smoke detector's due a push of its test button.
+- the smoothie's still all lumps in the blender
 - The steamer's filled and plugged in, one click and it's away.
 - The stew won't cook itself with the slow cooker off.
 - The thermostat wants a tap to get the heating going.
@@ -1648,13 +1793,16 @@ press:
 - The waffle iron needs to be hot before the batter's ready.
 - The waffle iron needs to start warming up.
 - The waffle iron's plugged in but not switched on yet.
+- The waffle maker is still off and the batter's ready.
 - The wash is paused and I want it to carry on.
 - The washer's been stuck on pause since I added that sock.
 - The washer's paused halfway through its cycle.
 - The washing machine is loaded and ready to go.
+- the washing machine is ready but not going
 - The washing machine's full of tea towels and hasn't been started.
 - The waste disposal could do with a quick run.
 - The water in that kettle could do with another boil.
+- The water in the kettle has gone cold and I want tea.
 - The water's gone off the boil, it needs doing again.
 - The windows are steaming up, time for the vent hood.
 - There'll be no loaf in the morning unless the bread maker gets going.
@@ -1664,6 +1812,7 @@ press:
 - These towels need another spin.
 - This toast is too pale, it could go down again.
 - This toast is too pale, it needs to go down again.
+- those beans in the grinder aren't ground yet
 - Those clothes won't get clean until the machine is running.
 - Those clothes won't wash themselves with the machine standing idle.
 - Those wet sheets won't dry until the dryer's running.
@@ -1688,6 +1837,7 @@ rub:
 - Buff the smears off the kettle.
 - Buff those smudges off the toaster.
 - Cheese has welded itself to the sandwich press.
+- Coffee has left rings all over the tray.
 - Company's coming and the glass table is all streaks.
 - Could you buff the smears off the mirror?
 - Could you shine up the faucet?
@@ -1700,6 +1850,7 @@ rub:
 - Do me a favor and towel off the wet windowsill.
 - Egg has dried onto this plate.
 - Flick a duster over the telly.
+- flour has gone everywhere on the table
 - Get that gunk off the stovetop.
 - Give the table a once-over with the cloth.
 - Give the table a once-over, would you?
@@ -1708,6 +1859,7 @@ rub:
 - Have a go at the tub with the scourer.
 - Have a go at this pot with the scourer.
 - Have at those tiles with the scourer.
+- Honey has dripped on the breadboard.
 - Honey has run down the side of the jar.
 - How about making these taps sparkle?
 - I can hardly see myself in that mirror for smears.
@@ -1719,11 +1871,14 @@ rub:
 - I don't dare lay my papers down in that puddle.
 - I had raw chicken on that bit of counter.
 - I just put my elbow in something wet.
+- i wish this worktop were clean
+- I'd like the whiteboard wiped clean.
 - I'd like to see that countertop shining again.
 - I'd set my laptop down but the desk is wet.
 - I've spilled juice on the counter.
 - I've spilled milk all over the worktop.
 - It feels gritty here where the sugar went over.
+- Juice has dribbled down the drawer front.
 - Last week's list is still on the whiteboard and I need it blank.
 - Let's get a shine on that sink.
 - Little handprints all over the patio door again.
@@ -1760,6 +1915,7 @@ rub:
 - See if you can shift that stain on the countertop.
 - Show that baking sheet the rough side of the sponge.
 - some elbow grease on this skillet
+- somebody slopped tea on the sideboard
 - Somebody's crayoned on the dining table.
 - Someone will slip on that splash of oil.
 - Someone's been drawing on the table in crayon.
@@ -1777,9 +1933,11 @@ rub:
 - That chopping board still has beet juice on it.
 - That coffee ring will stain if it dries.
 - That door handle feels tacky.
+- that gravy stain wants a damp cloth
 - That hob needs scouring.
 - That mug is brown inside from years of tea.
 - That pan has a burnt crust that needs some elbow grease.
+- That plate could use a wipe.
 - That plate still has dried ketchup on it.
 - That puddle will warp the wood if it soaks in.
 - That red wine will stain the marble if we're not quick.
@@ -1801,14 +1959,19 @@ rub:
 - The cat's been walking where we eat, and you can see exactly where.
 - The cat's left muddy paw prints across the windowsill.
 - The chalkboard's full and I've more sums to write.
+- The chopping board is all sticky.
 - The chopping board still has beetroot juice on it.
 - The chopping board still has garlic smeared on it.
 - The coffee machine's left a brown mess on the side.
 - The coffee table's covered in sticky rings.
+- The cold stove top is streaked with grease.
 - The counter's all sticky.
+- the countertop needs a going over with the sponge
+- the cupboard door has greasy fingerprints on it
 - The cupboard handles feel tacky.
 - The dog's left muddy paw prints on the tiles.
 - The dog's left muddy prints on the back door.
+- The draining board is still covered in splashes.
 - The draining board's got a slimy film on it.
 - The fridge door is covered in little fingerprints.
 - The fridge shelf has a puddle of something on it.
@@ -1828,15 +1991,18 @@ rub:
 - The keyboard's looking grubby.
 - The kids have crayoned on the tabletop again.
 - The kids have left yoghurt handprints on the wall.
+- The lamp base has gotten really dusty.
 - The lamp base is furry with dust.
 - The lamp base is so dusty it makes me sneeze.
 - The leather sofa's got yogurt on its arm.
 - the lid of the bin is all gunky
 - The lid of the bin is filthy.
+- the lid of the bin is grubby
 - The lid of the bin is splattered with gravy.
 - The light switch has chocolatey finger marks on it.
 - The light switch has gone grey with thumb marks.
 - The light switch is black with thumb marks.
+- The microwave door is splattered with sauce.
 - the microwave is spattered with sauce inside
 - The milk boiled over and left its mark on the stovetop.
 - The mirror's too fogged up to see my face.
@@ -1845,6 +2011,7 @@ rub:
 - The oven glass is brown with grease.
 - The oven glass is so grimy I can't watch the cake.
 - The piano's thick with dust.
+- the placemat is filthy
 - The placemats are tacky with syrup.
 - The porridge has left a crust on the bottom of the pan.
 - The range hood is disgusting to touch.
@@ -1852,6 +2019,7 @@ rub:
 - The rice boiled over and left a crust on the hob.
 - The roasting tin needs some elbow grease.
 - The sauce on the hob will set like concrete if it's left.
+- the shelf is thick with dust
 - The shower screen is coated in soap scum.
 - The sideboard's so dusty you could write your name in it.
 - The silver teapot has lost its shine.
@@ -1863,6 +2031,7 @@ rub:
 - The sticker left a gummy patch on the lunchbox.
 - The stovetop is covered in grease.
 - The stovetop's swimming in grease after the bacon.
+- The table is covered in crumbs.
 - The table's not fit to eat off.
 - The taps are covered in water spots.
 - The taps are dull with limescale.
@@ -1880,11 +2049,13 @@ rub:
 - The windowsill is wet with condensation.
 - The workbench is slick with oil.
 - There are muddy paw prints on the kitchen floor.
+- there are smudges all over the fridge door
 - There's a blob of toothpaste drying on the basin.
 - There's a coffee ring right where the guests will sit.
 - There's a coffee ring where my mug was.
 - There's a fuzz of lint on top of the dryer.
 - There's a puddle of juice by the toaster.
+- There's a puddle of milk by my bowl.
 - There's a scummy line around the sink.
 - There's bird muck on the windshield.
 - There's dried egg on this plate, and the sponge is right there.
@@ -1893,6 +2064,8 @@ rub:
 - There's flour all over the worktop from my baking.
 - There's jam all over the worktop.
 - There's jam smeared across the table.
+- there's jam smeared on the counter
+- There's ketchup drying on the high chair tray.
 - There's lipstick on the rim of this glass.
 - There's mildew starting along the edge of the sink.
 - There's porridge caked on the high chair.
@@ -1903,6 +2076,7 @@ rub:
 - this drawer handle feels tacky
 - This pan has egg burnt onto it.
 - This pan's got egg burnt onto it.
+- this table feels tacky under my arms
 - This table hasn't seen a damp cloth in days.
 - This tray isn't clean enough to serve on.
 - This wine glass has lipstick on the rim.
@@ -1921,21 +2095,30 @@ nothing:
 - Actually, forget it, the box can stay there.
 - All done, thanks.
 - All sorted, the lid was under the tea towel.
+- All the drawers are shut.
 - All the lids have matching tubs, for the first time ever.
 - All the lights are off downstairs, good.
 - All the toys are in the chest for once.
 - Americans don't really go in for electric kettles.
+- any idea how old that toaster is
 - Are natural sponges really animals?
 - Are those cups bone china?
+- Are wooden spoons okay in the dishwasher?
 - As a kid I used to hide in the wardrobe.
 - As a kid I wondered whether the fridge light stayed on.
+- As a rule, don't ever put knives in the sink.
+- At no time should you close the cat's cupboard.
+- awesome you found the lid and popped it on
 - Bananas are full of potassium.
 - Bananas are technically berries, apparently.
 - Bananas ripen faster next to apples, apparently.
 - Bananas were cheap at the market today.
 - Bay leaves come from a kind of laurel.
 - Best coffee I've had all week.
+- bless you you wiped up all my mess
 - Blue plates always make food look cheerful.
+- Both lamps are lit and the room looks cosy.
+- Can a blender crush ice?
 - Can you freeze cheese?
 - Can you freeze cream cheese?
 - Cast iron gets better with age.
@@ -1944,31 +2127,42 @@ nothing:
 - Cheers for getting the door.
 - Cheers for getting the front door.
 - Cheers for sorting out that spill.
+- cheers you boiled the kettle right on time
 - Childproof caps were a clever invention.
 - Coriander tastes like soap to me.
 - Dad always burned the toast on Sundays.
 - Dad always carved at the table.
 - Dad used to sort his screws into baby food jars.
+- dad's going to unpack the box
 - Dark walls are in fashion, I hear.
+- did anybody wipe the table after lunch
+- Did you close the box earlier?
 - Did you know honey never goes off?
 - Do LED bulbs really last ten years?
+- Do pears ripen faster in a paper bag?
 - Do robots ever get hungry?
 - Do you have a favourite smell?
+- do you know what's in that box
 - Does cast iron weigh more than steel?
 - Does honey ever go off?
 - Does the attic run the whole length of the house?
 - Does the fridge light really go off when you shut it?
+- Does the microwave use much electricity?
 - Does vinegar really work on limescale?
 - Doesn't the fruit bowl look pretty?
+- Don't bother wiping the board.
 - Don't bother with the dryer, it's sunny out.
 - Don't bother with the light.
 - Don't bother with the toaster, I've changed my mind.
 - Don't bother with the trash, I've got it.
+- don't change a thing on that shelf
 - Don't touch the dough, it's doing fine under its cloth.
 - Don't touch the whiteboard, I still need those notes.
 - Every family in Japan seems to own a rice cooker.
+- Every pan is washed and hung up.
 - Everybody at work is raving about air fryers.
 - Everything in that folder is up to date.
+- everything on the tray is where i want it
 - Everything's back in the cupboard already.
 - Everything's back where it belongs.
 - Forget what I said about the oven door, it's all right.
@@ -1980,32 +2174,45 @@ nothing:
 - Good job spotting that spoon in the trash.
 - Good morning, did you have a quiet night?
 - good night, and thanks for all the help
+- Good robot, you put the sponge back.
+- grandma wants to open the tin herself
 - Grandpa listened to the cricket on that radio.
 - Grandpa never trusted pressure cookers.
 - Grey grout was a good choice.
 - Groceries cost a fortune these days.
+- Had the jar been open, the ants would have got in.
 - He built that spice rack in shop class.
+- He can take the pan off the hob.
 - He laughed so hard he nearly fell in the sink.
+- he promised he would shut the toolbox
+- he says he'll turn the coffee maker on
 - He's nearly outgrown the high chair.
 - Her drawing looks great on the fridge door.
 - Homemade bread beats store-bought any day.
 - Homemade bread just tastes better.
 - Honey never goes off, did you know that?
 - Honey never spoils, apparently.
+- house rule is no microwave after ten
 - Houses in France all seem to have shutters.
 - How cold is a fridge supposed to be?
+- how do i tell if a melon is ripe
 - How does a microwave actually work?
 - How long do batteries last in a torch?
 - How long do eggs usually keep in the fridge?
 - How long does salmon keep in the freezer?
+- How long does the kettle take to boil?
+- How many apples are in the basket?
 - How many calories are in a bagel?
 - How many calories are in a slice of apple pie?
 - How many calories are there in a slice of cheddar?
 - How many ounces in a cup?
 - How many watts is that bulb?
 - How much do you reckon is in the piggy bank?
+- How much does that saucepan hold?
 - How much electricity does a kettle use?
+- how often should a sponge be replaced
 - How old is this toaster, anyway?
+- Hypothetically, a robot could lift that lid.
 - I actually like olives in a salad.
 - I already got the chicken out of the oven.
 - I already put the milk back.
@@ -2013,6 +2220,7 @@ nothing:
 - I appreciate you turning the porch light on last night.
 - I borrowed the compressor from a neighbour.
 - I burned the first pancake, as is tradition.
+- i can reach the light switch on my own
 - I can reach the switch from here, no worries.
 - I can see fine, thanks.
 - I can see perfectly well, thanks.
@@ -2035,6 +2243,7 @@ nothing:
 - I had a lunchbox with dinosaurs on it.
 - I had a night light until I was ten.
 - I had a sandwich at work.
+- I hope that jar stays sealed until Christmas.
 - I keep my pens in that mug on purpose.
 - I keep the batteries in the second drawer, just so you know.
 - I know what's in the box, no need to look.
@@ -2042,6 +2251,7 @@ nothing:
 - I left the dishwasher ajar on purpose.
 - I like pushing the plunger myself, it's the best bit.
 - I like the door open, it's nice to hear the birds.
+- I like the drawer open, just as it is.
 - I like the teabag left in.
 - I like the tulips in that vase.
 - I love that candle on the mantelpiece.
@@ -2049,17 +2259,21 @@ nothing:
 - I love the click this lid makes.
 - I love the sound of coffee brewing.
 - I love the warm glow of that lamp.
+- I loved how you stacked the plates.
 - I managed to get the lid off, don't worry.
 - I might do a curry on Saturday.
 - I might start the laundry myself after lunch.
 - I nearly bought a blender like that last year.
 - I need a holiday.
+- I noticed you hung up the cloth, thank you.
 - I once dropped a whole jar of beets on a white rug.
 - I once turned a whole wash pink with one red sock.
 - I only get those magazines for the recipes.
 - I opened a tin of peaches for lunch.
 - I opened the parcel earlier and it was only socks.
+- I plan on opening that parcel myself.
 - I prefer dark chocolate.
+- i prefer it dim like this
 - I prefer my tea with the bag left in.
 - I prefer my toast barely golden.
 - I prefer that door closed, so that's perfect.
@@ -2068,6 +2282,7 @@ nothing:
 - I quite like it dim like this.
 - I quite like sitting in the dark.
 - I sealed all the freezer bags this morning.
+- I shall put the cloths away myself.
 - I spilled some juice but I've mopped it up.
 - I started the dishwasher before we sat down.
 - I tested the smoke detector on Sunday.
@@ -2080,26 +2295,41 @@ nothing:
 - I used to hate scrubbing pots at summer camp.
 - I used to hide my sprouts in a napkin.
 - I used to slide down a banister like that.
+- i want that lamp left burning all evening
+- i want the oranges to stay in that bowl
+- I want the toolbox to stay open while I work.
+- i was impressed when you opened the jar
 - I was only admiring the cabinet.
+- I will wipe the table myself.
 - I wish I could bake like my sister.
 - I woke up before the alarm today.
+- i wonder who opened the biscuit tin
+- I'd like the mugs left exactly where they are.
+- i'd like the pantry to remain closed
+- I'd rather the light stayed off.
+- I'll be the one to take the cake out.
+- I'll deal with the crumbs, you relax.
 - I'll deal with the wrappers when I get up.
 - I'll empty the dishwasher in the morning, don't you worry.
 - I'll fetch my own spoon, don't get up.
 - I'll get the lights when I go up.
+- i'll get the plates out in a sec
 - I'll grab a fork myself, I'm right here.
 - I'll grab a soda when I get up.
 - I'll lift the lid myself when the timer goes.
 - I'll make the coffee myself, I'm fussy.
+- i'll pop the lemons in the basket myself
 - I'll put the groceries away after my phone call.
 - I'll put the groceries away myself in a minute.
 - I'll put the stapler back when I'm done.
 - I'll run the dishwasher tonight when the power's cheaper.
 - I'll scrub the roasting tin after my programme.
+- i'll shut the drawer on my way past
 - I'll shut the drawer once I'm done with it.
 - I'll shut the window myself in a minute.
 - I'll shut the window when I go up to bed.
 - I'll sort through the receipts myself later.
+- i'll sponge that stain off thanks
 - I'll start the dishwasher after supper.
 - I'll switch the lamp off when I go up.
 - I'll turn the light out after this chapter.
@@ -2107,13 +2337,20 @@ nothing:
 - I'll wipe my desk down when I finish.
 - I'll wipe the table myself after this programme.
 - I'll zip the suitcase myself in the morning.
+- I'm about to switch the lamp on.
 - I'm completely full, thank you.
+- I'm fine with the drawer being half out.
+- I'm getting up to fetch the sponge.
 - I'm going to buy a new lampshade one of these days.
 - I'm going to clear out the pantry at the weekend.
 - I'm going to get the ice cream out myself in a bit.
+- i'm going to put the kettle on
 - I'm going to scrub the oven on Saturday.
+- I'm going to take the tray off the table.
 - I'm happy to unload the dryer myself, it's relaxing.
 - I'm happy with the cake staying in its box.
+- i'm happy with the kettle off
+- i'm just off to close the pantry
 - I'm just thinking out loud about dinner.
 - I'm leaving the hall light on intentionally.
 - I'm lovely and warm, that heater's brilliant.
@@ -2128,6 +2365,7 @@ nothing:
 - I've covered the salad already.
 - I've got everything I need, thanks.
 - i've got the sponge, I'll do this bit
+- I've got this, I'll run the blender.
 - I've had plenty, that sandwich was enormous.
 - I've just stirred the soup and it's coming along.
 - I've never understood fish knives.
@@ -2135,19 +2373,33 @@ nothing:
 - I've switched everything off downstairs.
 - I've tidied the spice rack, I'm rather proud of it.
 - I've wiped the table already.
+- if i were taller i'd keep the bowls up top
+- if the drawer were stuck we'd call a carpenter
+- If the table were dirty, I'd ask you to wipe it.
+- if this were a cafe the kettle would be on all day
+- If we had a bigger basket, all the fruit would fit.
+- im gonna make the toast myself
+- Imagine having a bowl that filled itself with cherries.
+- imagine the cupboard opened all by itself
+- in future never stack anything on the toaster
+- In my dream you were shutting every drawer in the house.
+- In the story, the elf lights the lamp every night.
 - Induction hobs are so easy to clean.
 - Is a dehumidifier expensive to run?
 - Is a tomato a fruit or a vegetable?
 - Is a wrench the same thing as a spanner?
 - Is cast iron heavier than steel?
+- is it better to cook rice with the lid on
 - Is it true that eggshells are good for roses?
 - Is it true the fridge light goes off when the door shuts?
 - Is that box made of oak or pine?
 - Is that container glass or plastic?
 - Is the food processor still under warranty?
+- Is this plate microwave safe?
 - Is vinegar safe on granite?
 - Isn't it odd how every house has a junk drawer?
 - It gets dark so early in December.
+- it was kind of you to switch the light on
 - It was only a bill in the envelope.
 - It was pitch black at the campsite last summer.
 - It was so dark at the campsite last summer.
@@ -2157,6 +2409,8 @@ nothing:
 - It's bright enough in here for me.
 - It's fine, I like the window that way.
 - It's just the right brightness in here.
+- It's lovely and bright in here.
+- It's my son's turn to clear the plates.
 - It's my spill, I'll see to it.
 - It's nice and snug with everything closed.
 - It's nice having everyone round the table.
@@ -2165,21 +2419,33 @@ nothing:
 - It's rather cosy with the lights off.
 - It's so peaceful in the study.
 - It's supposed to rain on Thursday, good for the tomatoes.
+- just act as if you pressed the toaster
+- just let the basket be
+- keep the cake under its cover
+- Keep the cupboard shut, please.
 - Keep the door as it is, I like hearing the kids.
 - Leather sofas get better with age.
 - Leave the butter out, I want it soft.
 - Leave the cookies in, they've got ages yet.
 - Leave the lamp on, I'm still reading.
+- leave the lamp the way it is
 - Leave the papers where they are, I have a system.
+- leave the spoon in the bowl for me
 - Leave the window as it is, I like the breeze.
 - LED bulbs use far less power than the old kind.
 - LED bulbs use hardly any electricity.
 - Lemons were on special this week.
+- let me open that jar myself
+- let the pan sit there and soak
+- Let's keep the microwave door as it is.
+- let's make believe the kettle is a steam train
 - Line-dried sheets smell better than tumble-dried.
 - Looks like rain later.
 - Lovely and tidy in here.
 - Lovely cuppa.
 - Luckily the glass was empty, so nothing spilled.
+- maybe at the weekend we'll polish the table
+- mom said she'd start the microwave
 - Morning! Sleep well?
 - Morning! Something smells good.
 - Much better now the light's on, thank you.
@@ -2189,19 +2455,25 @@ nothing:
 - Mum had a biscuit tin full of sewing things.
 - Mum never let us near the cookie jar.
 - Mum polished the silver every Saturday.
+- My aunt is going to dust the lamp.
 - My aunt made the jam in that jar.
 - My bike's as good as new.
+- My brother's about to stick the bananas in the bowl.
 - My brother's gone vegetarian.
 - My dad could open any jar with one hand.
+- my daughter can lift the lid by herself
 - My first computer had no mouse.
 - My first job was pressing buttons in an elevator.
 - My first job was working an espresso machine.
+- My flatmate will put the lid back on.
 - My gran scrubbed her kitchen floor every single morning.
 - My grandfather built that toy box.
 - My grandmother kept buttons in a tin just like that.
 - My grandmother kept her buttons in a biscuit tin like that.
 - My grandmother kept her spoons in a velvet case.
+- My husband is going to empty the bin.
 - My husband put the casserole in before he left.
+- My line in the play is open the box.
 - My lunch is already in my backpack.
 - My mother kept her ring in a box just like this.
 - My passport's good for another six years.
@@ -2210,18 +2482,26 @@ nothing:
 - My sister has the exact same blender.
 - My sister has the very same bread bin.
 - My son made that bowl in pottery class.
+- my soup is just the right temperature
 - My uncle could open a bottle with his teeth.
+- my wife is coming to turn the light on
+- never ever wipe the cast iron with soap
 - Never mind about the jar, I've managed.
 - Never mind the drawer, I've managed.
 - Never mind, I got the cap off.
 - Never mind, my glasses were on my head.
+- never start the blender while we're asleep
+- never take anything out of my sewing box
 - Next door's fairy lights are gorgeous this year.
+- next week the pans can go in the new cupboard
 - Nice and snug in here with the door shut.
 - Nice catch with that egg!
 - Nice lamp.
+- nice work you shut the bin properly
 - No cookies for me, I'm stuffed.
 - No draught at all since we had the windows done.
 - no need for the lamp, I can see perfectly well
+- no need to move the plates
 - No need to shut the cupboard, I'm still using it.
 - No need to start anything, we're eating out.
 - No need to unload anything, I've done it.
@@ -2235,27 +2515,55 @@ nothing:
 - Nothing for me, I'm only here for a chat.
 - Nothing for me, I'm only passing through.
 - Nothing sticks to this pan.
+- nothing's left in the box so that job's finished
+- On Friday we'll try out the new toaster.
 - On second thought, the plates can stay there.
+- on sunday i want the oven scrubbed but not today
 - On the baking show they always leave the oven door open.
+- One day I'd like a kitchen with brighter lamps.
+- Only joking about putting the sponge in the teapot.
 - Oranges are in season right now.
 - Our first apartment had a single bare bulb in the kitchen.
 - Our first flat didn't even have a kitchen window.
 - Our first oven didn't even have a glass door.
+- Our guest offered to wipe the board down.
 - Our old fridge used to hum all night.
 - Our old house had a pantry you could walk around in.
 - People used to keep ice in wooden chests.
 - Pickles are an acquired taste.
+- Picture a kitchen where the plates put themselves away.
 - Pizza night's my favorite night of the week.
+- Please leave my sandwich in the lunchbox.
 - Potatoes keep for months in a cool cellar.
+- pretend the cloth is a magic carpet
+- Pretend you're putting the apple in the bowl.
 - Recycling goes out on Thursdays round here.
 - Remember the power cut when we ate by candlelight?
 - Remember when the soup hit the ceiling?
+- Remember, we never run the dishwasher half empty.
+- remind me what that button on the blender does
+- say the box was locked just for argument's sake
 - Screw caps are just as good as corks, if you ask me.
+- She can close the cupboard when she's done.
 - She took the cake out at exactly the right moment.
+- she'll press the button on the dishwasher
+- should i descale the kettle once a month
+- should i keep tomatoes in a bowl or a bag
+- should i oil my cutting board
+- Should I use vinegar on the counter?
+- Should I wash the pan in cold water?
+- Sit tight, I'll toss the wrappers in the trash.
+- some day we'll get round to unpacking those boxes
 - Somebody's kindly closed the pantry.
 - Somebody's left me a sweet note on the cupboard.
 - Sticky toffee pudding is my weakness.
 - Sundays always smell like roast potatoes to me.
+- suppose the lamp came on at midnight
+- ta you closed the bread bin for me
+- tell me how a pressure cooker works
+- tell me whether plums go in the fridge
+- tell me whether the cupboard is shut
+- Tell me whether the lamp is on.
 - Thank you for fetching my jumper.
 - Thank you for fetching the platter down.
 - Thanks for binning those peelings.
@@ -2269,14 +2577,18 @@ nothing:
 - Thanks for starting the rice.
 - Thanks for turning the lamp on.
 - Thanks, that's much brighter.
+- Thanks, you put the apples just where I wanted them.
 - That apron suits you.
 - That armchair's the comfiest seat in the house.
 - That bath is cast iron.
+- that bin is clean inside and out
+- that bin lid is better left up
 - That biscuit tin has a picture of a castle on it.
 - That blue mug is my favourite.
 - That book on the shelf made me cry.
 - That box is supposed to stay closed, and it is.
 - That chopping board is made of bamboo.
+- that chopping board is perfectly clean
 - That clock above the cooker runs five minutes fast.
 - That coffee smells heavenly, I'm enjoying every sip.
 - That cookbook has gorgeous photographs.
@@ -2300,7 +2612,9 @@ nothing:
 - That saucepan has a copper bottom.
 - That shelf is sturdier than it looks.
 - That smoothie was delicious.
+- That spill has been mopped up already.
 - That spoon can stay in the pot, I'm still using it.
+- that stain can stay as far as i'm concerned
 - That stain's been there since the eighties and I'm fond of it.
 - That suitcase has been round the world twice.
 - That teapot lid has a little acorn on top.
@@ -2309,6 +2623,7 @@ nothing:
 - That toaster has outlived three kettles.
 - That toolbox weighs a ton.
 - That tray has a map of Cornwall on it.
+- That tray suits me where it sits.
 - That wardrobe is solid oak.
 - That was kind of you to bin the wrappers.
 - That was kind of you to fish my ring out.
@@ -2320,8 +2635,11 @@ nothing:
 - That's all for now, thanks.
 - That's the prettiest lampshade in the house.
 - The air fryer was the best thing we bought last year.
+- the apples are in the basket already
 - The apples are in the basket, just where I like them.
+- the babysitter can heat up the bottle
 - The back door can stay as it is.
+- The bananas should remain on the counter.
 - The basil on the sill is thriving.
 - The basil's thriving on the windowsill.
 - The bathroom cabinet came with the house.
@@ -2330,12 +2648,18 @@ nothing:
 - The bin was emptied an hour ago.
 - The bin went out last night.
 - The bin's got one of those fancy sensor lids.
+- The bins don't go out until Thursday.
 - The biscuit tin's airtight, so they're keeping well.
+- the blender can stay switched off
 - The blender's motor has burnt out.
 - The blinds are exactly how I like them.
 - The blinds are perfect like that.
 - The books are fine where they are.
 - The bottles went out with the recycling yesterday.
+- the bowls are stacked neatly on the shelf
+- the box is fine where it is
+- the boys can shut their own toy box
+- The bread box is closed, as it should be.
 - The bread came out really well this time.
 - The bread maker plays a little tune when it's done.
 - The bread maker was an impulse buy.
@@ -2344,7 +2668,11 @@ nothing:
 - The butter's meant to be out, it's for the cake.
 - The butter's on the counter on purpose.
 - The buttons on this remote are tiny.
+- The cabinet is open on purpose so it can air.
+- the cabinets are getting wiped down in the spring
 - The cabinets are solid oak.
+- The cake is safely out of its tin.
+- The cake tin gets opened on her birthday, not before.
 - The cake's cooling on the rack exactly as it should.
 - The casserole has another hour to go, no rush.
 - The casserole's in, the timer's on, and all is well.
@@ -2357,27 +2685,37 @@ nothing:
 - The cheese is already on my plate, thanks.
 - The cheese is covered, don't worry.
 - The chicken can stay in the freezer till the weekend.
+- The cleaner will scrub the counters.
 - The cleaner's doing the bathroom tomorrow.
 - The cleaner's doing the oven on Friday.
+- the cloth is meant to be lying there
+- the cloths are folded and put away
+- the coffee is brewed and in my cup
 - The coffee machine was worth every penny.
 - The coffee table's gleaming.
 - The colander was my mother's.
 - The compost is coming along well.
+- The cookie jar is sealed and well stocked.
 - The cookies came out of the oven just right.
 - The cookies turned out perfectly.
 - The cooler kept everything cold all weekend.
+- The counter hasn't got a crumb on it.
 - The counter looks spotless today.
 - The counter's spotless.
 - The cupboard under the stairs is bigger than it looks.
+- The cupboard's open and I can reach everything.
 - the cupboards were green when we moved in
 - The curtains really suit the room.
 - The curtains really suit this room.
 - The cushion's fine on the floor, I'm sitting on it.
+- the cutlery drawer is tidy for once
 - The cutlery drawer's never been so organised.
 - The days are getting longer again.
 - The dentist recommended this toothbrush.
 - The dimmer switch has been faulty for years.
 - The dimmer switch is broken, I've rung the landlord.
+- The dishes are welcome to stay in the rack.
+- the dishwasher is on and humming along
 - The dishwasher is so much quieter than our old one.
 - The dishwasher's been emptied.
 - The dishwasher's running already.
@@ -2385,6 +2723,7 @@ nothing:
 - The dog adores that ball.
 - The dog knows the sound of the treat jar.
 - The door handles are real brass.
+- The dough stays under the towel.
 - The dryer's broken, the engineer comes on Friday.
 - The dryer's got more buttons than a spaceship.
 - The electrician did a neat job with the spotlights.
@@ -2394,16 +2733,21 @@ nothing:
 - The filing cabinet's locked, as it should be.
 - The fish look amazing under that blue light.
 - The flour on the board is there on purpose, I'm still kneading.
+- The flour on the table is supposed to be there.
 - The forks were a wedding present.
 - The freezer door seal is torn, a new one's on order.
 - the freezer's shut, I checked
+- The fridge door is properly shut.
 - The fridge door looks so cheerful with the kids' drawings on it.
 - The fridge is a lot quieter than our old one.
 - The fridge is shut, I checked.
+- the fruit bowl is nice and full
 - The garage bulb has blown.
 - The garage door motor has died.
 - The garage floor has dried now.
+- The good plates are never to be taken out.
 - The gravy boat's shaped like a duck.
+- The groceries are all unpacked.
 - The hamper lid is woven from seagrass.
 - The hamper's empty for once.
 - The hamster's fast asleep in his cage.
@@ -2416,6 +2760,7 @@ nothing:
 - The ice maker's dead, we're getting a new one.
 - The jam set perfectly this year.
 - The juicer was a gift from the neighbors.
+- The kettle has boiled and the tea is made.
 - The kettle has just boiled, so we're all set.
 - The kettle's just boiled and I've got my tea.
 - The kettle's just boiled, I've got my tea.
@@ -2427,39 +2772,50 @@ nothing:
 - The kids loved their lunchboxes today.
 - The kids put all their toys away without being asked.
 - The kids saved up for that console themselves.
+- the kids will put their bowls in the sink
 - The kitchen faces south, so it gets the sun.
 - The kitchen's always where the party ends up.
 - The kitchen's my favorite room.
 - The knives are all safely in the block.
+- the lamp can wait until the clocks go back
 - The lamp doesn't bother me at all.
+- the lamp is already on
 - The latch on the cooler snapped last summer.
 - The laundry basket is empty for once.
 - The laundry's all folded and away.
+- the leftovers are boxed up and in the fridge
 - The leftovers are covered and chilling nicely.
 - The leftovers are covered and in the fridge.
 - The leftovers went in the freezer last night.
 - The lever on the toaster has come clean off.
 - The lever on the toaster has snapped off.
+- The lid can stay off for now.
 - The lid's fine where it is.
 - The lid's off on purpose so it can cool.
 - The lid's on and the rice is doing nicely.
+- the lid's on good and tight
 - the light in here is lovely in the evening
 - The lighting's just right for dinner.
 - The lights are all off upstairs, I looked.
 - The lunchboxes are packed, so we're ahead for once.
 - The man's coming Tuesday about the cracked oven door.
 - The marble always feels cool, even in August.
+- the microwave is running fine
 - The microwave's spotless inside.
 - The milk's already back in the fridge.
 - The mirror light is very flattering.
 - The mirror makes the room look bigger.
 - The mixer comes in red as well.
 - The mugs are fine where they are.
+- the napkins are in the drawer and all is well
+- The neighbour is going to collect her dish from the shelf.
 - The neighbours are getting a new front door.
 - The neighbours have their Christmas lights up early.
 - The new bin has a soft-close lid.
 - The new deli opens on Monday.
+- The night light is glowing nicely.
 - The oven switches itself off, clever thing.
+- The oven's on and up to temperature.
 - The oven's preheating as we speak.
 - The oven's self-cleaning, or so the salesman said.
 - The oven's up to temperature now.
@@ -2470,17 +2826,21 @@ nothing:
 - The pantry looks like something out of a magazine.
 - The parcel's for next door, they'll collect it tonight.
 - The patio door is double glazed.
+- the peaches can carry on ripening on the sill
 - The peaches in the bowl are perfect right now.
+- The pears are best left in their bag.
 - The pencils are all back in their pot, well done.
 - The pepper grinder's given up the ghost.
 - The picture on this TV is really sharp.
 - The pie needs a good while yet, so we can relax.
 - The placemats are clean, I did them after lunch.
 - The plant seems happy in its new pot.
+- The plates are all in the cupboard where they belong.
 - The plates are on the table and we're all set.
 - The plumber fixed the flush yesterday.
 - The plums are especially sweet this year.
 - The porch light's on a timer.
+- The pot should stay covered.
 - The pot's meant to be uncovered at this stage.
 - The pot's meant to be uncovered, it's reducing.
 - The pots can wait until tomorrow.
@@ -2491,6 +2851,7 @@ nothing:
 - The remote's back in the basket where it should be.
 - The remote's here in my hand, panic over.
 - The rice cooker was a wedding present.
+- The rice cooker's already going.
 - The rice cooker's running and has ten minutes to go.
 - The roast has another hour to go, so we can relax.
 - The rolls in that basket smell heavenly.
@@ -2503,14 +2864,19 @@ nothing:
 - The sink has never looked so shiny.
 - The slow cooker's been bubbling away since eight.
 - The slow cooker's bubbling away happily.
+- The smoothie is blended and poured.
 - The soup smells wonderful.
+- the sponge is back in its holder
+- the sponge lives there so leave it
 - The spoons were my great-aunt's, real silver.
 - The stain came right out in the end.
 - The stair lights come on by themselves.
 - The stew smells wonderful.
 - The stew's meant to be uncovered, so that's fine.
+- The stove top is gleaming.
 - The strawberries are early this year.
 - The study gets the best light in the morning.
+- The sugar bowl has been topped up.
 - The table is spotless.
 - The table seats eight at a squeeze.
 - The table's laid and it looks lovely.
@@ -2520,13 +2886,18 @@ nothing:
 - The teabag stays in, I like it strong.
 - The thermos kept my coffee hot all day.
 - The timer's set and ticking.
+- the toast is done
 - The toast is just how I like it.
 - The toaster and the kettle are a matching set.
+- the toaster is good right there
+- The toaster's off and that's how I like it.
 - The toddler's learned the word for button.
 - The towels came out lovely and fluffy.
 - The towels can wait till tomorrow, I'll see to them then.
+- the toys are all in their bin
 - The toys can stay in the tub, they'll want them tomorrow.
 - The trash got picked up early today.
+- The trash has already been emptied.
 - The trunk on this car is enormous.
 - The tulips look lovely in that vase.
 - The utility room used to be a coal store.
@@ -2538,12 +2909,15 @@ nothing:
 - The wine stain came out, would you believe.
 - The wine's breathing nicely.
 - The wok's supposed to look black like that.
+- the worktop is dry and shiny
+- the writing on the whiteboard needs to stay
 - There are far too many buttons on modern ovens.
 - There are twelve forks in that set.
 - There was a tenner in my pocket, lucky me.
 - There's a crack in the shower screen.
 - There's just the right amount of sugar in this tea.
 - There's never anything good on telly.
+- there's plenty of light to read by
 - There's plenty of room in the freezer these days.
 - There's ten minutes left on the timer.
 - These boots have never let in water.
@@ -2559,6 +2933,7 @@ nothing:
 - These sponges come in packs of six now.
 - These storage tubs stack really well.
 - These tiles were handmade in Mexico.
+- They can get their own cups from the cabinet.
 - They don't make jars like these anymore.
 - They wipe the tables so fast at that diner.
 - This blender can crush ice.
@@ -2584,6 +2959,7 @@ nothing:
 - This tray's just the right size.
 - This washer has fourteen programmes and I've only ever used one.
 - Those coasters came from Portugal.
+- Those crumbs can stay, they're for the birds.
 - Those crumbs can wait, I'll see to them later.
 - Those curtains really make the dining room.
 - Those curtains really suit the room.
@@ -2595,11 +2971,13 @@ nothing:
 - Those trainers have done five hundred miles.
 - Those tulips look perfect in that vase.
 - Tomatoes are technically a fruit.
+- Tomorrow we might clear out that drawer.
 - Tulips always remind me of our honeymoon.
 - turns out the scissors were in my hand all along
 - Vanilla's an underrated ice cream.
 - Waffles or pancakes, which is more popular?
 - Warm white is nicer than cool white, I think.
+- Was the light on when you came in?
 - Was the microwave really invented by accident?
 - We ate by candlelight during the big power cut.
 - We bought those coasters in Portugal.
@@ -2619,10 +2997,15 @@ nothing:
 - We used to do our homework by a paraffin lamp.
 - We used to keep the eggs in a china hen.
 - We won't need the baby gate much longer.
+- we'll do the pans between us
+- We'll want the blender for the party next month.
+- We're going to load the fruit into the basket ourselves.
+- we're playing shops and the basket is the till
 - We're thinking of painting the door green.
 - We're thinking of painting the pantry door green.
 - We've had this dining table for twenty years.
 - Well done, that drawer's shut properly now.
+- Well done, you got every crumb off the board.
 - What a beautiful little box.
 - What a bright, cheerful kitchen this is.
 - What a clever little latch that is.
@@ -2633,15 +3016,25 @@ nothing:
 - What day do they collect the recycling?
 - What does the snowflake button mean?
 - What does this button do?
+- What is this cabinet made of?
+- what time did the dishwasher finish
 - What time does the bakery close?
+- What wattage is the bulb in that lamp?
+- what would you recommend for a squeaky drawer
 - What year did we get the dresser?
 - What's that kind of pan called?
+- what's the best way to clean a wooden board
 - What's the difference between a ladle and a dipper?
 - What's this worktop made of?
+- Whatever's in the hamper can stay in the hamper.
+- When was the bin last emptied?
 - Where did we buy the desk lamp?
+- where did we buy these bowls
 - Where does cinnamon come from?
 - Where does dust even come from?
 - Where does paprika come from?
+- which cloth is the right one for glass
+- Which drawer do we keep the scissors in?
 - Which flour is best for pizza?
 - Which is older, the clock or the table?
 - Which wine goes with lamb?
@@ -2649,19 +3042,58 @@ nothing:
 - Who invented the microwave?
 - Who invented the teabag?
 - Who invented tissues, I wonder?
+- Who left the drawer open?
+- who put the bananas in the fridge
+- Who switched the kettle on?
+- who usually takes the plates out
+- Whose mug is that on the shelf?
 - Why are moths attracted to lamps?
 - Why do jars pop when you first open them?
 - Why do onions make people cry?
 - Why do onions make you cry?
 - Why do some wines have corks and others screw tops?
+- Why do sponges start to smell?
+- why does the toaster tick like that
 - Wooden chopping boards are kinder to knives.
 - Wooden pegs are nicer than plastic ones.
+- you arranged the fruit so nicely
+- You brightened the room up a treat.
 - You can see the moon through the skylight.
+- you closed the drawer so quietly
 - You did a beautiful job on that skillet.
+- you did a cracking job on the pans
 - You did a great job emptying the dryer.
 - You did a wonderful job on the hob.
+- You did great unloading the dishwasher.
+- You dried that tray perfectly.
+- You dropped the peel right in the trash, good shot.
+- you emptied the basket in no time
+- you fished the spoon out of the jug so neatly
+- you got that lid off like a pro
+- You got the rice cooker going, much appreciated.
+- you handled those glasses brilliantly
+- You left the worktop sparkling yesterday.
+- You lit the lamp and it made all the difference.
+- you made the toast just how i like it
+- you mopped up that juice so fast
+- You must never open the medicine cabinet.
+- You opened that cupboard very gently.
+- you packed that box really neatly
+- You picked the ripest plum out of the bowl.
+- you pressed the right button on the coffee maker
+- you pulled that stiff drawer open first try
+- You ran the blender for exactly long enough.
+- You saved me a job when you cleared the counter.
+- You scrubbed the stove better than I ever did.
+- you sealed that tub up really well
+- You set the mugs down without a sound.
 - You stacked those bowls beautifully.
 - You stacked those plates beautifully.
+- You started the microwave before I even asked, thanks.
+- you took the bowl out without spilling a drop
+- You turned the lamp on at the perfect moment.
+- You were so careful when you lifted the eggs out.
+- You wiped that table beautifully.
 - You're a real help around the house.
 - You're a real help in the kitchen.
 - You're much gentler with the glasses than I am.
@@ -3048,3 +3480,204 @@ other:
 - Wrap this box in birthday paper.
 - Write a shopping list for the week.
 - Write a thank-you note to the neighbours.
+warning:
+- a battery has ended up in the microwave
+- a child is reaching into the bin
+- a gecko has crawled inside the lampshade
+- A heavy cast iron pot is resting against the cabinet door.
+- A paper bag is lying against the heating element.
+- A paring knife is hidden in the folds of that towel.
+- A stack of glasses is leaning against the inside of that door.
+- a steel scourer got left in the microwave dish
+- A tea towel is draped right over the toaster slots.
+- A teaspoon has dropped into the blender jug.
+- a wasp is trapped under that cup
+- Beware of the mousetrap set inside the bottom drawer.
+- Bits of broken jar are mixed in with the fruit in the blender.
+- careful those wine glasses are paper thin
+- Careful, the handle on that skillet is scorching.
+- Dad has his head inside the cupboard under the sink.
+- Danger, the hot plate has a short circuit.
+- Easy there, that cake stand tips at the slightest bump.
+- grandad is eating from that plate at the moment
+- Grandma's hand is resting on the rim of the box.
+- he's still stirring that pot
+- Heads up, the coffee maker's plug is smoking.
+- I can smell gas near the stove.
+- I have both hands in the garbage disposal.
+- i'm changing the bulb and my fingers are in the socket
+- i'm holding that cloth on a cut
+- i'm on a video call and using that light
+- I'm standing on that box to reach the shelf.
+- i'm still chopping on that board
+- I'm still getting spoons out of that drawer.
+- i've got my thumb under the lid
+- im using that bowl for the batter
+- It's bleach in that jug, not water.
+- little one's fingers are in the toaster slot
+- Look out, the iron is hot and right by your arm.
+- mind my knee it's right in front of the drawer
+- Mind the bin, there's broken glass under the top layer.
+- mum's rolling pastry on the table right now
+- My daughter is in the middle of drawing on that board.
+- My fingers are in the back of that drawer.
+- my hair is dangling right by the beaters
+- my hand is down inside the blender
+- My husband is rewiring the toaster at the moment.
+- my little boy has his face right over the kettle
+- my necklace is snagged on the drawer knob
+- My niece is peeking into the toy chest with her neck on the edge.
+- my roommate is busy frying with that pan
+- my sister is reading by that lamp
+- My son is crouched right behind that door.
+- My wrist is between the door and the frame.
+- Nails are sticking out of the lid of that crate.
+- nan is leaning her whole weight on that drawer
+- One nudge and that pile of bowls comes down.
+- our cat has her head in the microwave
+- Our toddler is hanging off the drawer handle.
+- Paint thinner fumes are all around the stove.
+- Rain is dripping through the ceiling light.
+- she's weighing flour in that bowl just now
+- Smoke pours out of the sandwich press when it heats.
+- somebody's jammed a butter knife down the toaster
+- Somebody's sleeve is caught in the mixer.
+- someone is washing up with that sponge right now
+- steam is blasting out of the kettle spout
+- that bottle is leaking acid round the cap
+- that bowl in the microwave has a gold rim
+- That china platter is priceless and very brittle.
+- That cloth has splinters of glass caught in it.
+- that colander is full of steaming hot pasta water
+- that drawer falls off its rails if anyone pulls it
+- that glass lid has just come off the boil
+- That jar has caustic soda in it.
+- That lid has a jagged chip that slices fingers.
+- that light fitting sizzles when it's on
+- that mug is brim full of scalding tea
+- That pan has only just come out of the oven.
+- That plate is burning hot underneath.
+- that saucer has superglue all over its rim
+- that sponge has a pin buried in it
+- that sponge is soaked in oven cleaner
+- That tray is balanced on the very edge of a stool.
+- that vase is only held together with wet glue
+- the air fryer's cable is melted on one side
+- The baby has her hand on the cabinet hinge.
+- The baby is gripping the end of the tablecloth.
+- the baby's asleep right under that lamp
+- The baking sheet is four hundred degrees right now.
+- The blender has no lid and it's full of boiling soup.
+- the blender jar has a crack all down one side
+- the blender leaks straight onto its own motor
+- the bottom of that basket is about to give way
+- the box is full of fragile glass ornaments
+- the bread bin has a live hornet in it
+- the bulb in that lamp has shattered in the holder
+- the cactus in that pot has vicious spines
+- The carving knife is under the suds in that bowl.
+- The cat is fast asleep in the laundry basket.
+- the cat's tail is across the drawer runner
+- the ceramic dish is fresh from the broiler
+- the chopping board is lying across a live cable
+- the crock is cracked clean through the base
+- The cupboard door is hanging by a single screw.
+- The cutting board has a cleaver teetering on it.
+- The desk lamp's metal arm is giving off shocks.
+- the dish in there has silver trim and will spark
+- the dishwasher's mid cycle and full of scalding water
+- the dog has his paw in the cupboard
+- The dog's nose is right in the gap of the door.
+- the edge of that tin is razor sharp
+- the eggs in the microwave are in their shells and will explode
+- The electrician is working on that socket as we speak.
+- The espresso machine is leaking scalding steam at the side.
+- the extension lead under the lamp is soaking wet
+- the food processor blade has come loose
+- The fruit bowl is the only thing propping that shelf up.
+- The fryer basket is sitting in boiling fat.
+- The glass shelf in that cabinet is splitting under the weight.
+- The grill pan is hot enough to melt your gripper.
+- the guinea pig is hiding under that cloth
+- the hamster is somewhere in that cardboard box
+- The hob is still glowing red.
+- The jar is split and could shatter in your grip.
+- the jug's handle is about to snap off
+- The juicer's guard has broken off and the teeth are bare.
+- the kettle base is swimming in water and plugged in
+- The kettle has a split seam and sprays boiling water.
+- the kettle is bone dry and the element will burn
+- the kettle lead gets too hot to touch
+- the kettle's flex is worn right through to the copper
+- the kids are still eating out of those bowls
+- the kitten has climbed into the cupboard
+- The knives in that drawer are all pointing blade up.
+- the lamp gave me a shock this morning
+- the lampshade is touching the bulb and scorching
+- The leftovers in the microwave are wrapped in aluminum foil.
+- The lid on the casserole would take your skin off.
+- the mandoline blade is exposed just there
+- the microwave door glass is cracked
+- the microwave is wobbling on a broken bracket
+- The microwave smells of melting plastic whenever it runs.
+- the microwave was arcing blue a minute ago
+- the mixer's about to walk off the edge of the counter
+- The mushrooms in that basket may be deadly.
+- the oil in that pan is spitting like mad
+- The outlet by the toaster is buzzing and crackling.
+- The oven door glass is fractured and could burst.
+- The pan handle is loose and it's full of boiling water.
+- The pantry door has a toddler sitting against it.
+- The parrot is perched on top of the cupboard door.
+- The plates on that shelf are about to topple.
+- the plug on the mixer has a bent pin and sparks
+- The plumber has his arm in the dishwasher.
+- The pressure cooker is still under full pressure.
+- The puppy has chewed through the lamp cord.
+- the rabbit is sitting in the bottom drawer
+- The repairman has the back off the microwave.
+- the rice cooker trips the fuse every time
+- the shelf over the table is pulling out of the wall
+- The slow cooker has frayed wiring underneath.
+- The soup tureen is far too hot to hold.
+- the stove top would melt that sponge right now
+- the sugar in that saucepan is molten
+- the switch on the blender is dripping wet
+- the table leg is cracked and any weight will bring it down
+- The thermos is liable to spray boiling coffee.
+- the toaster is standing in a puddle
+- the toaster lever sticks and it catches fire
+- The toaster threw sparks when it was last used.
+- The toaster's been dropped in the sink and is wet inside.
+- The tongs have been lying in the flame.
+- The tortoise is right beneath the pedal of the bin.
+- The twins are playing directly under that heavy pot.
+- The varnish on that cabinet is still wet.
+- The waffle iron's metal casing is live.
+- There are razor blades loose in that box.
+- there are staples in the takeaway carton in the microwave
+- there are wire twist ties on the bag in the microwave
+- There's a bare live wire behind the light switch.
+- there's a coin rattling around in the coffee grinder
+- there's a fish hook stuck in that rag
+- There's a fork still sitting inside the microwave.
+- there's a hairline crack running down the glass bowl
+- there's a metal skewer through the potato in the microwave
+- there's a plastic toy wedged in the toaster
+- There's a sealed can of beans inside the microwave.
+- There's a used syringe somewhere in that trash can.
+- there's an aerosol can inside the oven
+- There's drain cleaner in that cup.
+- There's mercury from a broken thermometer in that tin.
+- There's rat poison behind that cabinet door.
+- theres a scorpion in the shoe box
+- theres a steel travel mug in the microwave
+- This teapot is an antique and breaks at a touch.
+- Those apples were just sprayed with pesticide.
+- Those ashes in the bucket are still burning underneath.
+- those berries in the bowl are poisonous
+- watch out for the needles in the sewing basket
+- water has got into the lamp socket
+- We're in the middle of a card game on this table.
+- Whoa, my pinky's right in the hinge!
+- Your elbow is an inch from the lit candle.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from motorium.core import Refused
 from motorium.plugins.rplusx.effects import Effect
+from motorium.plugins.rplusx.retrieval.interjections import halts, require_request
 
 MAX_LENGTH = 1000
 
@@ -24,7 +25,7 @@ _SENSES: list[tuple[str, tuple[Effect, ...]]] = [
     (rf"({_PUT})\b.*\b(next to|beside|besides|under|underneath|behind|near|in front of)\b", ()),
     (r"(kill|cut|douse) the (light|lamp)", ("darken",)),
     (rf"({_SWITCH}|shut)\b.*\b(off|out)\b|put\b.*\b(light|lamp)s? out$", ("darken",)),
-    (r"(stop|deactivate|dim|extinguish|put out the light|put out the lamp)\b", ("darken",)),
+    (r"(deactivate|dim|extinguish|put out the light|put out the lamp)\b", ("darken",)),
     (rf"({_SWITCH})\b.*\bon\b", ("light", "press")),
     (r"(start|activate|light(?! off| out)|fire up|power up)\b", ("light", "press")),
     (r"(put|get|pop) (on the \w+|the \w+ (back )?on)$", ("light", "press", "on")),
@@ -81,17 +82,6 @@ _BREAKS = re.compile(
 _DENIAL = re.compile(
     r"(do not|don t|dont|never|no need to|avoid) (?!leave|let|forget)|leave .* alone\b"
 )
-_HALT = re.compile(
-    r"\W*((please|no|robot)\W+)*(stop|halt|freeze|wait|pause|cancel|abort|help|no|back off|"
-    r"hold (on|still|it)|never ?mind|hands off( \w+)*)"
-    r"(\W+(it|that|now|please|moving|stop|there))*\W*"
-)
-_NO_REQUEST = re.compile(
-    r"^(leave|keep) (the|it|my|that)( \w+){0,2} (open|shut|closed|on|off)$|"
-    r"^(is|are) (the|my|it)\b|^what (can|do|are) you\b|\b(burning|on fire|smoking)\b|"
-    r"\b(hand|finger|cat|dog|baby|child)s? (is|are) (in|on)\b"
-)
-"""Things to be left as they are, questions, and alarms."""
 _GIVES = re.compile(r"give (.+?) a (?:(?:quick|good|little|gentle|proper|firm) )?(\w+)(.*)")
 _THE_TABLE = r"(?<!\bon )\bthe (\w+ )?(table|counter|worktop|desk)\b"
 _DISCARDS = re.compile(r"\b(throw|toss|chuck)\b.*\b(away|out)\b|\b(discard|dispose|get rid)\b")
@@ -109,7 +99,7 @@ _OTHER_WORK = frozenset(
     eat drink taste bite cook fry boil bake roast heat microwave unplug plug fold unfold iron hang
     rinse dry soak wring squeeze shake weigh count paint write read sew fix repair
     assemble sharpen water feed charge call buy order sell hide wrap lock unlock sweep vacuum
-    knock spin roll spread butter""".split()  # noqa: SIM905
+    touch knock spin roll spread butter""".split()  # noqa: SIM905
 )
 """Verbs for work that no measured effect shows."""
 
@@ -160,11 +150,6 @@ def _nouns(clause: str) -> list[tuple[str, ...]]:
     return [tuple(run.split()) for run in marked.split("|") if run.strip()]
 
 
-def halts(text: str) -> bool:
-    """Whether it only tells the robot to stop."""
-    return bool(_HALT.fullmatch(text[:MAX_LENGTH].lower()))
-
-
 def read(text: str) -> Reading:
     if len(text) > MAX_LENGTH:
         raise Refused(f"A command for rplusx may have {MAX_LENGTH} characters.")
@@ -175,13 +160,14 @@ def read(text: str) -> Reading:
     if any(_DENIAL.match(clause) for clause in clauses):
         raise Refused("That says what not to do, so the robot stays still. Say what it should do.")
     whole = " ".join(clauses)
-    if _NO_REQUEST.search(whole):
-        raise Refused("That asks for no action, so the robot stays still. Say what it should do.")
+    direct = [(it, effects) for it in clauses if (effects := _effects(it)) is not None]
+    # With no comma after a condition, the order starts in the middle of a clause.
+    buried = (match.group(1) for match in re.finditer(r"(?=\b(\w+ (on |off )?the \w+))", whole))
+    require_request(whole, text, bool(direct) or any(map(_effects, buried)))
     if re.search(
         r"\b(the|a|an|my) \w+ and (the|a|an|my) \w+ (in|into|on|onto|out|off)\b", text.lower()
     ):
         raise Refused("That is about two things, so the robot stays still. Ask for one at a time.")
-    direct = [(it, effects) for it in clauses if (effects := _effects(it)) is not None]
     nouns = tuple(noun for clause, _ in direct for noun in _nouns(clause))
     if len(nouns) == 1 and _DISCARDS.search(whole):
         nouns += (("bin",),)

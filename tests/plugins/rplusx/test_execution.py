@@ -103,14 +103,40 @@ def test_work_that_is_done_already_is_not_begun(begin, table, command, cause):
         session.act(arm.observe())
 
 
-def test_stop_holds_the_arm_where_it_is(begin, rplusx):
+def test_a_lit_lamp_is_not_pressed_again(begin):
+    arm, _, session = begin("lamp_on")
+    arm.data.joint(object_name("lamp")).qpos = arm.model.joint(object_name("lamp")).range[1]
+    with pytest.raises(Refused, match="done already"):
+        session.act(arm.observe())
+
+
+@pytest.mark.parametrize("cry", ["stop, my hand is in the way", "aargh, mind the vase"])
+def test_stop_holds_the_arm_where_it_is(begin, rplusx, cry):
     arm, _, session = begin("lamp_on")
     with ControlLoop(arm, session, rplusx.needs) as loop:
         start, *_, moving = (loop.step().observation for _ in range(25))
-        loop.instruct("Stop!")
+        loop.instruct(cry)
         *_, last = (loop.step() for _ in range(40))
     assert np.abs(moving.joint_positions - start.joint_positions).max() > 0.3 and last.action.done
     assert last.observation.joint_positions == pytest.approx(moving.joint_positions, abs=0.06)
+
+
+def test_a_stopped_carry_goes_on_or_lets_go(begin, finish, rplusx):
+    for then in ("continue", "let go"):
+        arm, episode, session = begin("apple_out_of_bowl")
+        with ControlLoop(arm, session, rplusx.needs) as loop:
+            while loop.step().observation.objects["apple"][2] < 0.09:
+                episode.watch()
+            loop.instruct("emergency stop")
+            *_, held = (loop.step().observation for _ in range(30))
+        with pytest.raises(Refused, match="`continue` or `let go`"):
+            session.instruct("open the drawer")
+        session.instruct(then)
+        steps = []
+        succeeded = finish(arm, episode, session, steps.append)
+        assert steps[0].action.values[0] == pytest.approx(held.joint_positions, abs=0.1)
+        assert succeeded if then == "continue" else arm.glance().grippers["gripper"] > 0.9
+    assert arm.glance().joint_positions == pytest.approx(held.joint_positions, abs=0.02)
 
 
 def test_it_stops_if_the_thing_is_taken_away(begin, finish):

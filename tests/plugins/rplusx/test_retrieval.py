@@ -59,7 +59,9 @@ def task_of(filmed, found):
     ],
 )
 def test_a_command_finds_its_clip_and_never_its_opposite(filmed, library, text, task):
-    found = commands.search(text, library=library).model_dump()
+    found = []
+    with suppress(Refused):
+        found = commands.search(text, library=library).model_dump()
     assert [task_of(filmed, it) for it in found if it["executable"]] == [task] * bool(task)
 
 
@@ -71,7 +73,11 @@ def test_a_command_finds_its_clip_and_never_its_opposite(filmed, library, text, 
         "Stop!",
         "hands off the lid",
         "is the lamp on?",
-        "my hand is in the drawer",
+        "my hand's in the drawer",
+        "should I open the drawer?",
+        "the drawer should stay open",
+        "open the drawer, actually no",
+        "if it gets dark turn on the lamp",
     ],
 )
 def test_what_asks_for_no_action_is_refused(text):
@@ -128,5 +134,7 @@ def test_a_named_library_is_searched_over_http(filmed, library, gateway, motoriu
     found = json.loads(said.stdout)[0]
     assert found.keys() >= {"video", "start", "end", "score"} and found["video"] == "monday"
     assert task_of(filmed, found) == "close_drawer"
+    wrong = ("--library", "chores", "--out", "film.mp4", "--server", gateway)
+    assert ".html" in motorium("rplusx", "report", "open the drawer", *wrong, code=2).stderr
     asked = {"text": "open the drawer", "library": "chores", "vlm_url": gateway}
     assert httpx.post(f"{gateway}/v1/plugins/rplusx/search", json=asked).status_code == 422
