@@ -286,7 +286,7 @@ def test_a_server_prints_and_writes_the_same(motorium, env, url, tmp_path, line,
 
 
 def test_a_server_is_not_sent_what_is_local_only(motorium, env, url):
-    line = "shelf", "write", "--out", "o", "--page", "p", "--overrides", "a=b", "--server", url
+    line = "shelf", "write", "--out", "o", "--page", "p.html", "--overrides", "a=b", "--server", url
     assert "without --server" in motorium(*line, env=env, code=2).stderr
 
 
