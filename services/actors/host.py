@@ -99,6 +99,7 @@ class ModelHost:
             raise Incompatible(
                 f"{self._name}'s {needs.action_space} cannot become {request.action_space}."
             )
+        limits = None if request.raw_actions else (Converter(served), Safety(served, scene))
         assignment = Assignment(paced, request.instruction, scene, request.seed, request.options)
         session = open_session(self._name, self._policy, assignment)
         if not request.raw_actions and "joint_positions" not in needs.observation:
@@ -115,7 +116,6 @@ class ModelHost:
             control_rate=served.control_rate,
             plan={},
         )
-        limits = None if request.raw_actions else (Converter(served), Safety(served, scene))
         self._sessions[info.id] = _Hosted(session, robot, info, limits)
         return self.describe(info.id)
 

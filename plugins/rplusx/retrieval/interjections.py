@@ -5,8 +5,7 @@ import re
 from motorium.core import Refused
 
 _HALT = re.compile(
-    r"\b(halt|freeze|abort|cancel|whoa|ouch|hands off|back off|never ?mind|(watch|look) out)\b|"
-    r"\bstop\b(?! the \w+ (from|\w+ing)\b)|"
+    r"\b(stop|halt|freeze|abort|cancel|whoa|ouch|(hands|back) off|never ?mind|(watch|look) out)\b|"
     r"^(please |no |robot )*(wait|pause|help|no|don t|ow|(that s )?enough|hold (on|still|it))"
     r"( (it|that|now|please|there))*$"
 )
@@ -18,7 +17,7 @@ _LET_GO = re.compile(
 _NO_REQUEST = re.compile(
     r"^(leave|keep) (the|it|my|that)( \w+){0,2} (open|shut|closed|on|off)$|"
     r"\b(should|must|can|to) (stay|remain) (open|shut|closed|on|off)\b|"
-    r"^(is|are|was|were|did|does|has|who|whose|which|where|when|how (much|many|do|does)|"
+    r"^(is|are|was|were|did|does|has|who|whose|which|where|when(?! you)|how (much|many|do|does)|"
     r"should (i|we)|what (can|do|are|is|s|time)|tell me|pretend|imagine|suppose)\b|"
     r"\b(burning|on fire|smoking)\b|"
     r"\b(hand|finger|thumb|cat|dog|baby|child)s? (is|are|s) (\w+ )?(in|on|under)\b"
