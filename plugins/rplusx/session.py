@@ -67,7 +67,7 @@ class RPlusXSession(Session):
             raise self._refusal
         if not self.thinking.hits:
             self._driver = None
-            return self._hold(observation, 1.0, done=self._opening(observation) > _OPEN)
+            return self._hold(observation, 1.0, done=self._arm.opening(observation) > _OPEN)
         if self._halted:
             if not self._stop and self._driving:
                 self._drive(self._driving, observation)  # So that it knows how far the arm got.
@@ -96,13 +96,10 @@ class RPlusXSession(Session):
             self._refusal = refusal
             raise
 
-    def _opening(self, observation: Observation) -> float:
-        return (observation.grippers or {}).get(self._arm.gripper, 1.0)
-
     def think(self, observation: Observation) -> list[Leg]:
         arm, joints, so_far = self._arm, observation.joint_positions, self.thinking
         assert joints is not None
-        opening = self._opening(observation)
+        opening = arm.opening(observation)
         if not self._driver and _SHUT < opening < _OPEN:
             raise Refused(
                 "The gripper is partly shut, and may be holding something. Say `let go` first."

@@ -67,6 +67,9 @@ class Arm:
         """The least and the greatest corner of each part of the hand, in the tool's frame."""
         return (1 - opening) * self._boxes[0] + opening * self._boxes[1]
 
+    def opening(self, observation: Observation) -> float:
+        return (observation.grippers or {}).get(self.gripper, 1.0)
+
     def stand(self, observation: Observation) -> None:
         """Note where the base is."""
         self._base = Observation.model_construct(time=0, base_pose=observation.base_pose)

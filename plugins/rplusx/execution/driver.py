@@ -55,7 +55,7 @@ class Driver:
             yield from self._send(
                 np.tile(self.joints, (round(leg.dwell / self._period), 1)), leg.opening
             )
-            if leg.holding and (self._now.grippers or {}).get(self._arm.gripper, 1) < _EMPTY:
+            if leg.holding and self._arm.opening(self._now) < _EMPTY:
                 self.touching = False
                 raise Refused("The gripper is empty, so the robot stopped. Give the command again.")
         self.leg = "done"

@@ -10,7 +10,7 @@ from motorium.core.fields import Floats
 from motorium.plugins.rplusx import keypoints
 from motorium.plugins.rplusx.clouds import about_vertical, bearing, distances, inverse, moved
 from motorium.plugins.rplusx.demonstration import Demonstration
-from motorium.plugins.rplusx.execution.readiness import ALONE, done_already, require_undone
+from motorium.plugins.rplusx.execution.readiness import require_undone, require_unplaced
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.imitation import Example, Keypoints, Work
 from motorium.plugins.rplusx.keypoints import Fit, Found, Sought
@@ -19,8 +19,6 @@ from motorium.plugins.rplusx.retrieval.household import household
 from motorium.plugins.rplusx.things import Thing, portraits
 
 _POSSIBLE, _CERTAIN = 0.45, 0.68
-_HOLDS = 0.55
-"""From this, the body that a thing is part of may be the place where it is to go."""
 _WORSE = 0.08
 """A clip that fits by so much less than the best is left out."""
 _OWN = 0.02
@@ -75,10 +73,7 @@ def match(
         ]
     if places := [Sought(it.place) for it in shown if it.place]:
         apart = keypoints.find(places, here.bodies, lambda _: yaws, found.body)
-        if found.body.radius > ALONE * shown[best].thing.radius or "close" in caption.effects:
-            beneath = keypoints.find(places, [found.body], lambda _: yaws)
-            if beneath and beneath.likeness > max(apart.likeness if apart else 0, _HOLDS):
-                raise done_already(caption)
+        require_unplaced(shown[best], found.body, places, yaws, apart, caption)
         there = _sure(apart, places, here, names[::-1])
         ends = list(map(_arriving, shown, there.fits, yaws))
         marks, place = there.keypoints(), there.body.points

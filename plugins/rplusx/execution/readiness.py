@@ -15,8 +15,10 @@ from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.surfaces import support
 from motorium.plugins.rplusx.things import Thing
 
-ALONE = 1.3
+_ALONE = 1.3
 """A body that is no more than so many times as wide as a thing holds nothing else."""
+_HOLDS = 0.55
+"""From this, the body that a thing is part of may be the place where it is to go."""
 _LOW = 0.02
 _BETTER = 0.03
 """By which clips of the opposite action must fit better."""
@@ -35,7 +37,7 @@ def require_undone(
     best, fit = max(zip(shown, found.fits, strict=True), key=lambda it: it[1].likeness)
     effects = set(caption.effects)
     if best.carries:
-        alone = found.body.radius < ALONE * best.thing.radius
+        alone = found.body.radius < _ALONE * best.thing.radius
         # A lid is as wide as its pot, so only its height tells.
         if alone and (
             "out" in effects
@@ -55,10 +57,25 @@ def require_undone(
         "light" in effects and _glow(found.body) > max(_GLOWS, _BRIGHTER * _glow(best.thing)),
     )
     if any(signs):
-        raise done_already(caption)
+        raise _done_already(caption)
 
 
-def done_already(caption: Caption) -> Refused:
+def require_unplaced(
+    shown: Demonstration,
+    body: Thing,
+    places: Sequence[Sought],
+    yaws: Sequence[float],
+    apart: Found | None,
+    caption: Caption,
+) -> None:
+    """`body` holds the thing, and `apart` is the best place among the other bodies."""
+    if body.radius > _ALONE * shown.thing.radius or "close" in caption.effects:
+        beneath = keypoints.find(places, [body], lambda _: yaws)
+        if beneath and beneath.likeness > max(apart.likeness if apart else 0, _HOLDS):
+            raise _done_already(caption)
+
+
+def _done_already(caption: Caption) -> Refused:
     return Refused(
         f"The {caption.thing} looks as if that were done already, so the robot stays still."
     )

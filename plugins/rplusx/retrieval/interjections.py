@@ -32,20 +32,20 @@ _TAKEN_BACK = re.compile(
 )
 
 
-def _plain(text: str) -> str:
+def bare_words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.lower()))
 
 
 def halts(text: str) -> bool:
-    return bool(_HALT.search(_plain(text)))
+    return bool(_HALT.search(bare_words(text)))
 
 
 def goes_on(text: str) -> bool:
-    return bool(_GO_ON.fullmatch(_plain(text)))
+    return bool(_GO_ON.fullmatch(bare_words(text)))
 
 
 def lets_go(text: str) -> bool:
-    return bool(_LET_GO.fullmatch(_plain(text)))
+    return bool(_LET_GO.fullmatch(bare_words(text)))
 
 
 def no_request() -> Refused:
@@ -54,9 +54,9 @@ def no_request() -> Refused:
 
 def require_request(clauses: str, text: str, commands: bool) -> None:
     """`clauses` is the text without its courtesies, and `commands` whether it holds an order."""
-    if _NO_REQUEST.search(clauses) or _TAKEN_BACK.search(_plain(text)):
+    if _NO_REQUEST.search(clauses) or _TAKEN_BACK.search(bare_words(text)):
         raise no_request()
-    if commands and _NOT_NOW.search(_plain(text)):
+    if commands and _NOT_NOW.search(bare_words(text)):
         raise Refused(
             "That has a time or a condition, so the robot stays still. Ask when it should be done."
         )

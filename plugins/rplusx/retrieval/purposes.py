@@ -34,15 +34,20 @@ def sentence(text: str) -> Vectors:
     return text_encoder().sentence(text)
 
 
+@lru_cache(maxsize=1)
+def _chances(text: str) -> dict[str, float]:
+    return wishes()(text, sentence(text))
+
+
 def is_idle(reading: Reading) -> bool:
     """Whether it is a mere remark, or a warning."""
-    chances = wishes()(reading.text, sentence(reading.text))
+    chances = _chances(reading.text)
     return not reading.effects and (chances["nothing"] > _REMARK or chances["warning"] > _WARNING)
 
 
 def likeliest(reading: Reading, captions: Collection[Caption]) -> tuple[Caption, float] | None:
     home, request = household(), sentence(reading.text)
-    said, chances = stems(reading.text), wishes()(reading.text, request)
+    said, chances = stems(reading.text), _chances(reading.text)
     echoes = [
         min(len(said & (about | stems(" ".join(names)))), 2)
         for about, names in zip(home.about, home.things, strict=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from motorium.core import Refused
 from motorium.plugins.rplusx.effects import Effect
-from motorium.plugins.rplusx.retrieval.interjections import halts, require_request
+from motorium.plugins.rplusx.retrieval.interjections import bare_words, halts, require_request
 
 MAX_LENGTH = 1000
 
@@ -155,7 +155,7 @@ def read(text: str) -> Reading:
         raise Refused(f"A command for rplusx may have {MAX_LENGTH} characters.")
     if halts(text):
         raise Refused("That says to stop, so the robot stays still.")
-    parts = (" ".join(re.findall(r"[^\W_]+", part)) for part in _BREAKS.split(text.lower()))
+    parts = map(bare_words, _BREAKS.split(text.lower()))
     clauses = [_stem(plain) for part in parts if (plain := _POLITE.sub("", part))]
     if any(_DENIAL.match(clause) for clause in clauses):
         raise Refused("That says what not to do, so the robot stays still. Say what it should do.")
