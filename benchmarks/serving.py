@@ -28,7 +28,9 @@ def round_trips():
     robot.connect()
     trot = Assignment(robot.embodiment, "trot")
     with ControlLoop(robot, open_session("l2r", policy, trot), policy.needs) as loop:
-        observations = [policy.needs.select(loop.step().observation) for _ in range(500)]
+        observations = [
+            policy.needs.of(robot.embodiment).select(loop.step().observation) for _ in range(500)
+        ]
     yield "in-process", _median_ms(open_session("l2r", policy, trot).act, observations)
 
     start = time.perf_counter()

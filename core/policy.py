@@ -28,6 +28,15 @@ class Needs(Record):
     """The space of the actions that it gives."""
     base: BaseKind | None = None
     end_effectors: tuple[Name, ...] = ()
+    otherwise: "Needs | None" = None
+    """What it requires of a robot that does not meet these needs."""
+
+    def of(self, robot: Embodiment) -> "Needs":
+        """The needs that apply to this robot."""
+        if self.otherwise is None:
+            return self
+        own = self.model_copy(update={"otherwise": None})
+        return self.otherwise.of(robot) if own.lacking(robot) else own
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -35,6 +44,10 @@ class Needs(Record):
 
     def lacking(self, robot: Embodiment) -> str | None:
         """The first need that the robot does not meet, in words."""
+        if self.otherwise:
+            first = self.model_copy(update={"otherwise": None}).lacking(robot)
+            second = self.otherwise.lacking(robot)
+            return f"{first}; or else {second}" if first and second else None
         if self.base not in (None, robot.base):
             return f"a {self.base} base, and {robot.name} has a {robot.base} one"
         if missing := [name for name in self.end_effectors if name not in robot.end_effectors]:
@@ -145,7 +158,7 @@ def open_session(name: str, policy: Policy, assignment: Assignment) -> Session:
     kind = getattr(policy, "options", Options)
     options = validate(kind, assignment.options, f"An option of {name}")
     scene = assignment.scene
-    if "objects" not in policy.needs.parts:
+    if "objects" not in policy.needs.of(assignment.embodiment).parts:
         scene = scene.model_copy(update={"objects": {}})
     return policy.open(
         Assignment(assignment.embodiment, assignment.goal, scene, assignment.seed, options)

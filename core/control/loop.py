@@ -50,7 +50,7 @@ class ControlLoop:
     def __init__(
         self, robot: Robot, session: Session, needs: Needs, always_look: bool = False
     ) -> None:
-        self._robot, self._session, self._needs = robot, session, needs
+        self._robot, self._session, self._needs = robot, session, needs.of(robot.embodiment)
         self._always_look = always_look
         self._period = robot.embodiment.control_period
         self._converter = Converter(robot.embodiment)

@@ -7,7 +7,6 @@ from motorium.core.commands import DefaultRobot, Help, TextOrFile, served
 from motorium.core.fields import Record
 from motorium.core.policy import check_fit, check_instruction
 from motorium.plugins.l2r.policy import LanguageToRewards
-from motorium.plugins.l2r.rewards import Stage
 
 
 class Translation(Record):
@@ -31,12 +30,16 @@ def translate(
     """Show the motion description and reward code for an instruction."""
     from motorium.core.configuration import arguments
     from motorium.plugins.l2r.language.plan import make_plan
+    from motorium.plugins.l2r.language.translator import Context
     from motorium.plugins.l2r.quadruped.body import Body
+    from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
 
     check_instruction(instruction)
     check_fit("l2r", LanguageToRewards.needs, robot)
     body, translator = Body.measure(robot), arguments(LanguageToRewards)["translator"]
-    plan = make_plan(instruction, translator, body, Stage(body.standing_torso))
+    plan = make_plan(
+        instruction, translator, Context(dialect := QuadrupedDialect(body), dialect.idle)
+    )
     return Translation(
         description=None if only == "code" else plan.description,
         reward_code=None if only == "description" else plan.reward_code,

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from motorium.core import Action, Assignment, Incompatible, Observation, Refused, Session
 from motorium.plugins.l2r.language.plan import make_plan
-from motorium.plugins.l2r.language.translator import Translator
+from motorium.plugins.l2r.language.translator import Context, Translator
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.controller import MotionController
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
+from motorium.plugins.l2r.quadruped.rewards import Stage
 from motorium.plugins.l2r.settings import ControllerSettings
 
 SLOWEST_RATE = 20
@@ -29,7 +30,9 @@ class L2RSession(Session):
             )
         self._translator, self._body = translator, Body.measure(robot)
         standing = Stage(self._body.standing_torso)
-        self._plan = make_plan(assignment.goal, translator, self._body, standing)
+        self._plan = make_plan(
+            assignment.goal, translator, Context(QuadrupedDialect(self._body), standing)
+        )
         self._instruction = assignment.goal
         self._controller = MotionController(robot, scene, self._body, settings, assignment.seed)
         self._controller.follow(self._plan.stages)
@@ -39,7 +42,9 @@ class L2RSession(Session):
 
     def instruct(self, instruction: str) -> None:
         self._plan = make_plan(
-            instruction, self._translator, self._body, self._controller.schedule.current
+            instruction,
+            self._translator,
+            Context(QuadrupedDialect(self._body), self._controller.schedule.current),
         )
         self._instruction = instruction
         self._controller.follow(self._plan.stages)

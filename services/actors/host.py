@@ -40,6 +40,7 @@ Turn = tuple[str, bytes, wire.Encoding, wire.Encoding]
 class _Hosted:
     session: Session
     robot: Embodiment
+    needs: Needs
     info: SessionInfo
     limits: tuple[Converter, Safety] | None
     used: float = field(default_factory=time.monotonic)
@@ -86,7 +87,7 @@ class ModelHost:
             self.close(key)
         if len(self._sessions) >= MAX_SESSIONS:
             raise Busy(f"{self._name} has {MAX_SESSIONS} sessions open. Close one, or try later.")
-        needs = self._policy.needs
+        needs = shown = self._policy.needs.of(robot)
         paced = robot.model_copy(
             update={"control_rate": request.control_rate or robot.control_rate}
         )
@@ -116,7 +117,7 @@ class ModelHost:
             control_rate=served.control_rate,
             plan={},
         )
-        self._sessions[info.id] = _Hosted(session, robot, info, limits)
+        self._sessions[info.id] = _Hosted(session, robot, shown, info, limits)
         return self.describe(info.id)
 
     def batches(self) -> bool:
@@ -146,7 +147,7 @@ class ModelHost:
         """The session, the observation, and the part of it that the policy may see."""
         hosted, observation = self._find(key), wire.decode(Observation, body, given)
         observation.check_fits(hosted.robot)
-        return hosted, observation, self._policy.needs.select(observation)
+        return hosted, observation, hosted.needs.select(observation)
 
     def instruct(self, key: str, instruction: str) -> SessionInfo:
         session = self._find(key).session

@@ -1,5 +1,5 @@
 translator:
-  _target_: motorium.plugins.l2r.language.grammar.GrammarTranslator
+  _target_: motorium.plugins.l2r.language.builtin.grammar.GrammarTranslator
 
 controller:
   planner: auto       # ilqg, sampling, or auto: sampling while the body rolls on the floor

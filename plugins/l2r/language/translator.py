@@ -1,22 +1,44 @@
 """The interface to the two language stages."""
 
-from __future__ import annotations
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
 
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from motorium.plugins.l2r.language.dialect import Dialect
 
-if TYPE_CHECKING:
-    from motorium.plugins.l2r.quadruped.body import Body
-    from motorium.plugins.l2r.rewards import Stage
+
+@dataclass(frozen=True)
+class Plan:
+    """What was said, both visible stages, and what the code came to."""
+
+    instruction: str
+    description: str
+    reward_code: str
+    stages: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Context:
+    """The moment at which an instruction is given."""
+
+    dialect: Dialect[Any]
+    """A `QuadrupedDialect` or an `ArmDialect`."""
+    current: Any
+    """The stage in force."""
+    history: tuple[Plan, ...] = ()
+    """The latest turns, oldest first."""
 
 
 @runtime_checkable
 class Translator(Protocol):
-    """The Motion Descriptor and the Reward Coder. Either may raise `Refused`."""
+    """The Motion Descriptor and the Reward Coder. Either may raise `Refused`.
 
-    def describe(self, instruction: str, body: Body, current: Stage) -> str:
-        """The motion description for an instruction given while `current` is in force."""
+    One translator serves every session, from several threads.
+    """
+
+    def describe(self, instruction: str, context: Context) -> str:
+        """The motion description for an instruction."""
         ...
 
-    def code(self, description: str, body: Body) -> str:
+    def code(self, description: str, context: Context) -> str:
         """The reward code for a motion description."""
         ...

@@ -13,7 +13,7 @@ from motorium.core.fields import Floats
 from motorium.core.physics.legs import BASE, chain, leg_length
 from motorium.core.physics.servos import Scale
 from motorium.core.physics.world import World
-from motorium.plugins.l2r.rewards import Stepping, Torso
+from motorium.plugins.l2r.quadruped.rewards import Stepping, Torso
 
 GAITS = {
     # The steps per unit of the body's time, the air ratio, and each foot's phase.

@@ -13,8 +13,8 @@ from motorium.plugins.l2r.planning.sampling import SplineSampling
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.cost import QuadrupedCost
 from motorium.plugins.l2r.quadruped.guide import Guide
+from motorium.plugins.l2r.quadruped.rewards import Stage
 from motorium.plugins.l2r.quadruped.schedule import PATIENCE, Schedule
-from motorium.plugins.l2r.rewards import Stage
 from motorium.plugins.l2r.settings import ControllerSettings
 
 _LONGEST_GAP = 1.0

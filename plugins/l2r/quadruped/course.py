@@ -7,7 +7,7 @@ import numpy as np
 from motorium.core.fields import Floats
 from motorium.core.geometry import wrap_angle
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 _EASING = 1.2
 """The time constant of a change of speed, in the body's time. Being linear, easing keeps

@@ -7,7 +7,7 @@ import numpy as np
 
 from motorium.core import FEET
 from motorium.core.fields import Floats
-from motorium.plugins.l2r.rewards import Stepping
+from motorium.plugins.l2r.quadruped.rewards import Stepping
 
 _STILL = Stepping(frequency=1.0, air_ratio=0.0, phase=0.0, up_down=0.0)
 

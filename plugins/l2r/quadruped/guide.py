@@ -17,7 +17,7 @@ from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.course import Course, turned
 from motorium.plugins.l2r.quadruped.footfall import Footfalls, Rhythm
 from motorium.plugins.l2r.quadruped.footing import Footing
-from motorium.plugins.l2r.rewards import Stage, Stepping
+from motorium.plugins.l2r.quadruped.rewards import Stage, Stepping
 
 _UPSET = (0.2, 0.3, 0.2)
 """A standing robot steps past this Froude speed, this many leg lengths between a foot and its

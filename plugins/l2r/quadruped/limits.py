@@ -2,18 +2,11 @@
 
 import math
 
+from motorium.plugins.l2r.language.dialect import MAX_DURATION, within
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
-MAX_DURATION = 3600.0
 MAX_COORDINATE = 1000.0
-
-
-def within(what: str, value: float | None, low: float, high: float, unit: str) -> None:
-    """Raise ValueError unless the value is absent or between limits, as they are printed."""
-    low, high = float(f"{low:.3g}"), float(f"{high:.3g}")
-    if value is not None and not low - 1e-6 <= value <= high + 1e-6:
-        raise ValueError(f"{what} must be from {low:g} to {high:g}{unit}, not {value:.4g}")
 
 
 def check_stage(stage: Stage, body: Body) -> None:

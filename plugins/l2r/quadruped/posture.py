@@ -8,7 +8,7 @@ from motorium.core import FEET
 from motorium.core.fields import Floats
 from motorium.core.geometry import rotation_matrix
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import FootPosition, Stage
+from motorium.plugins.l2r.quadruped.rewards import FootPosition, Stage
 
 HEIGHT, PITCH, ROLL, OFFSETS = 0, 1, 2, 3
 """A posture is an array of these. The offsets are each foot's forward, leftward and upward."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from motorium.plugins.l2r.quadruped.guide import Guide
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 PATIENCE = 12.0
 """Seconds for which the robot tries to reach a posture."""

@@ -10,7 +10,7 @@ from motorium.core.fields import Floats
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.cost import FOOT
 from motorium.plugins.l2r.quadruped.footing import Footing
-from motorium.plugins.l2r.rewards import FootPosition, Stage
+from motorium.plugins.l2r.quadruped.rewards import FootPosition, Stage
 
 WIDTHS = {
     "position": 0.1,

@@ -1,9 +1,11 @@
 import pytest
 
-from motorium.plugins.l2r.language.grammar import GrammarTranslator
+from motorium.plugins.l2r.language.builtin.grammar import GrammarTranslator
 from motorium.plugins.l2r.language.plan import make_plan
+from motorium.plugins.l2r.language.translator import Context
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +20,7 @@ def plan(body):
     def make(*texts):
         current = Stage(body.standing_torso)
         for text in texts:
-            made = make_plan(text, GrammarTranslator(), body, current)
+            made = make_plan(text, GrammarTranslator(), Context(QuadrupedDialect(body), current))
             current = made.stages[-1]
         return made
 

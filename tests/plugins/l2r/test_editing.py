@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from motorium.core import Refused
 from motorium.plugins.l2r.commands import translate
 from motorium.plugins.l2r.language.plan import run_code
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.language.translator import Context
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 PAPER_STYLE = """
 ```python
@@ -88,7 +90,7 @@ def test_targets_that_are_never_executed_are_refused(plan):
 def test_mangled_code_runs_within_limits_or_is_refused(body, start, length, text):
     code = PAPER_STYLE[:start] + text + PAPER_STYLE[start + length :]
     try:
-        stages = run_code(code, body, Stage(body.standing_torso))
+        stages = run_code(code, Context(QuadrupedDialect(body), Stage(body.standing_torso)))
     except Refused:
         return
     assert all(0 < stage.torso.height < 0.5 for stage in stages)

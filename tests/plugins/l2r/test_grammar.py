@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from motorium.core import Refused
 from motorium.core.physics.embody import load_embodiment
-from motorium.plugins.l2r.language.description import read_description
-from motorium.plugins.l2r.language.grammar import GrammarTranslator
+from motorium.plugins.l2r.language.builtin.grammar import GrammarTranslator
+from motorium.plugins.l2r.language.translator import Context
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.description import read_description
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 
 @pytest.mark.parametrize(
@@ -232,7 +234,7 @@ def test_targets_scale_with_the_body(write_urdf):
     def stages(size):
         body = Body.measure(load_embodiment(write_urdf(size)))
         text = GrammarTranslator().describe(
-            "trot, then lift a paw", body, Stage(body.standing_torso)
+            "trot, then lift a paw", Context(QuadrupedDialect(body), Stage(body.standing_torso))
         )
         return read_description(text, body)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from motorium.plugins.l2r.language.lexicon import Token, Unclear
+from motorium.plugins.l2r.language.builtin.lexicon import Token, Unclear
 
 
 class Clause:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from motorium.core import FEET
-from motorium.plugins.l2r.language.clause import Clause
-from motorium.plugins.l2r.language.draft import Draft
-from motorium.plugins.l2r.language.lexicon import Unclear
+from motorium.plugins.l2r.language.builtin.clause import Clause
+from motorium.plugins.l2r.language.builtin.draft import Draft
+from motorium.plugins.l2r.language.builtin.lexicon import Unclear
 from motorium.plugins.l2r.quadruped.body import LYING_EXTENSION
-from motorium.plugins.l2r.rewards import FootPosition, Stepping
+from motorium.plugins.l2r.quadruped.rewards import FootPosition, Stepping
 
 SITTING_PITCH = math.radians(30)
 REARING_PITCH = math.radians(80)

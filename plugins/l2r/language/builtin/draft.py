@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from motorium.plugins.l2r.language.lexicon import Unclear
+from motorium.plugins.l2r.language.builtin.lexicon import Unclear
 from motorium.plugins.l2r.quadruped.body import DIAGONALS, Body
-from motorium.plugins.l2r.rewards import FootPosition, Stage, Stepping, Torso
+from motorium.plugins.l2r.quadruped.rewards import FootPosition, Stage, Stepping, Torso
 
 POSE_TIME = 2.5
 """Seconds for a step that is given no time, distance or angle."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from motorium.plugins.l2r.language import postures, travel
-from motorium.plugins.l2r.language.clause import Clause
-from motorium.plugins.l2r.language.lexicon import Token, Unclear, tokens
+from motorium.plugins.l2r.language.builtin import postures, travel
+from motorium.plugins.l2r.language.builtin.clause import Clause
+from motorium.plugins.l2r.language.builtin.lexicon import Token, Unclear, tokens
 
 _JOINTS = ("comma", "and", "while", "then")
 """Of two in a row, the later in this list counts."""

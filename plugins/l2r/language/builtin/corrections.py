@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from motorium.plugins.l2r.language import postures, travel
-from motorium.plugins.l2r.language.clause import Clause
-from motorium.plugins.l2r.language.draft import Draft
-from motorium.plugins.l2r.language.lexicon import Unclear
-from motorium.plugins.l2r.rewards import FootPosition
+from motorium.plugins.l2r.language.builtin import postures, travel
+from motorium.plugins.l2r.language.builtin.clause import Clause
+from motorium.plugins.l2r.language.builtin.draft import Draft
+from motorium.plugins.l2r.language.builtin.lexicon import Unclear
+from motorium.plugins.l2r.quadruped.rewards import FootPosition
 
 _TORSO_CHANGE = 0.1
 """In leg lengths."""

@@ -1,15 +1,15 @@
 """The built-in translator: obeys an instruction step by step and clause by clause."""
 
 from motorium.core import Refused
-from motorium.plugins.l2r.language import corrections, postures, travel
-from motorium.plugins.l2r.language.clause import Clause
-from motorium.plugins.l2r.language.coder import write_code
-from motorium.plugins.l2r.language.description import read_description, write_description
-from motorium.plugins.l2r.language.draft import Draft
-from motorium.plugins.l2r.language.lexicon import Unclear
-from motorium.plugins.l2r.language.steps import steps_of
+from motorium.plugins.l2r.language.builtin import corrections, postures, travel
+from motorium.plugins.l2r.language.builtin.clause import Clause
+from motorium.plugins.l2r.language.builtin.draft import Draft
+from motorium.plugins.l2r.language.builtin.lexicon import Unclear
+from motorium.plugins.l2r.language.builtin.steps import steps_of
+from motorium.plugins.l2r.language.translator import Context
 from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.rewards import Stage
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
+from motorium.plugins.l2r.quadruped.rewards import Stage
 
 MAX_LENGTH = 2000
 
@@ -26,17 +26,22 @@ _VERBS = postures.VERBS | travel.VERBS
 class GrammarTranslator:
     """Understands every word of an instruction, or refuses it."""
 
-    def describe(self, instruction: str, body: Body, current: Stage) -> str:
+    def describe(self, instruction: str, context: Context) -> str:
+        dialect = context.dialect
+        if not isinstance(dialect, QuadrupedDialect):
+            raise Refused("Give an arm a motion description or reward code.")
         try:
             if len(instruction) > MAX_LENGTH:
                 raise Unclear(f"it is longer than {MAX_LENGTH} characters")
-            return write_description(_stages(steps_of(instruction), body, current))
+            return dialect.write_description(
+                _stages(steps_of(instruction), dialect.body, context.current)
+            )
         except Unclear as reason:
             quoted = " ".join(instruction.split())[:100]
             raise Refused(f"l2r cannot do {quoted!r}: {reason}. {ABILITIES}") from None
 
-    def code(self, description: str, body: Body) -> str:
-        return write_code(read_description(description, body))
+    def code(self, description: str, context: Context) -> str:
+        return context.dialect.write_code(context.dialect.read_description(description))
 
 
 def _stages(steps: list[list[Clause]], body: Body, current: Stage) -> list[Stage]:

@@ -7,7 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from motorium.plugins.l2r.language.quantities import NUMBER, PER_SECOND, UNITS, spell_in_figures
+from motorium.plugins.l2r.language.builtin.quantities import (
+    NUMBER,
+    PER_SECOND,
+    UNITS,
+    spell_in_figures,
+)
 
 
 class Unclear(Exception):

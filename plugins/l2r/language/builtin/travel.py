@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from motorium.plugins.l2r.language.clause import Clause
-from motorium.plugins.l2r.language.draft import Draft
-from motorium.plugins.l2r.language.lexicon import Unclear
+from motorium.plugins.l2r.language.builtin.clause import Clause
+from motorium.plugins.l2r.language.builtin.draft import Draft
+from motorium.plugins.l2r.language.builtin.lexicon import Unclear
 
 _DIRECTIONS = {"forward": (1, 0), "back": (-1, 0), "left": (0, 1), "right": (0, -1)}
 _PACES = {"walk": 0.7, "run": 2.0, "step": 0.7, "march": 0.7, "sidestep": 0.6, "back up": 0.7}

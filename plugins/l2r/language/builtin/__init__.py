@@ -1,0 +1,1 @@
+"""The translator that needs no language model and no key."""

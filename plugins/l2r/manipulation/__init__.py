@@ -1,0 +1,1 @@
+"""What an arm can be asked for, and the controller that optimises it."""
