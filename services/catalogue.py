@@ -17,11 +17,11 @@ from motorium.core import (
 from motorium.core.data import designs
 from motorium.core.data.files import read_yaml
 from motorium.core.policy import check_fit
-from motorium.hardware.sim.builtin import from_file
+from motorium.hardware.sim.builtin import at_the_table, from_file
 
 SCENES = {"floor": Scene()}
-KITCHEN, HOME = "kitchen", "home"
-"""Scenes that differ from run to run, and are set out for the instruction."""
+KITCHEN, HOME, TABLETOP = "kitchen", "home", "tabletop"
+"""Scenes that differ from run to run. The first two are set out for the instruction."""
 
 _USUAL_ROBOTS = ("sim/quadruped", "sim/arm", "sim/mobile")
 
@@ -72,17 +72,19 @@ def find_scene(name: str) -> Scene:
     """A built-in scene, or the one in a YAML file."""
     is_file = Path(name).suffix.lower() in (".yaml", ".yml")
     if not is_file and name not in SCENES:
-        raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME])
+        raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME, TABLETOP])
     return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
 
 
 def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotSetup) -> Robot:
     """A robot in a scene that a user named, or else in its own, set out for the instruction."""
     name, _, other = (scene or "").partition(":")
-    if name == HOME:
+    if name in (HOME, TABLETOP):
+        bare = open_robot(robot, setup.model_copy(update={"scene": Scene()}))  # With no kitchen.
+        if name == TABLETOP:
+            return at_the_table(bare, setup)
         from motorium.hardware.sim.home.arrival import at_home
 
-        bare = open_robot(robot, setup.model_copy(update={"scene": Scene()}))  # With no kitchen.
         return at_home(bare, other or instruction, setup.seed)
     if scene and name != KITCHEN:
         return open_robot(robot, setup.model_copy(update={"scene": find_scene(scene)}))

@@ -35,6 +35,27 @@ def mobile(setup: RobotSetup) -> Robot:
     return _arm("mobile", setup)
 
 
+def dexterous(setup: RobotSetup) -> Robot:
+    """A simulated arm with seven joints and a hand with twenty, at a table."""
+    return at_the_table(from_file(MODELS / "dexterous.yaml", setup, "sim/dexterous"), setup)
+
+
+def so101(setup: RobotSetup) -> Robot:
+    """A simulated SO-101, with five joints and one moving jaw, at a table."""
+    return at_the_table(from_file(MODELS / "so101.yaml", setup, "sim/so101"), setup)
+
+
+def at_the_table(robot: Robot, setup: RobotSetup) -> Robot:
+    """The robot at a table that is laid by the seed, unless the setup has a scene."""
+    import numpy as np
+
+    from motorium.hardware.sim.tabletop.layout import tabletop, tabletop_robot
+
+    if not setup.scene:
+        tabletop_robot(robot).stage(tabletop(robot.embodiment, np.random.default_rng(setup.seed)))
+    return robot
+
+
 def _arm(name: str, setup: RobotSetup) -> Robot:
     from motorium.core.physics.embody import load_embodiment
     from motorium.hardware.sim.kitchen.homes import KitchenRobot

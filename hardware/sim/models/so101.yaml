@@ -1,0 +1,2 @@
+model: so101.xml
+control_rate: 30
