@@ -23,6 +23,7 @@ GAITS = {
     "bound": (0.6, 0.4, (0.0, 0.0, 0.5, 0.5)),
     "hop": (0.5, 0.4, (0.0, 0.0, 0.0, 0.0)),
 }
+_ON_HIND_LEGS = (0.5, 0.45, (0.0, 0.0, 0.5, 0.0))
 DIAGONALS = ({"front_left", "back_right"}, {"front_right", "back_left"})
 MAX_DEGREES_OF_FREEDOM = 60
 LYING_EXTENSION = 0.27
@@ -101,10 +102,11 @@ class Body:
 
     def gait(self, name: str, lifted: Collection[str] = ()) -> dict[str, Stepping]:
         """The stepping rewards of a gait, for the feet that are not held up."""
-        if set(lifted) not in DIAGONALS and len(lifted) > 1:
+        rearing = set(lifted) == set(FEET[:2])
+        if set(lifted) not in DIAGONALS and len(lifted) > 1 and not rearing:
             return {}
         # Short of a foot, only a trot still has a diagonal pair to stand on.
-        rate, air_ratio, phases = GAITS["trot" if lifted else name]
+        rate, air_ratio, phases = _ON_HIND_LEGS if rearing else GAITS["trot" if lifted else name]
         rhythm = {foot: at for foot, at in zip(FEET, phases, strict=True) if foot not in lifted}
         frequency = round(rate / self.scale.time, 1)
         height = round(_STEP_HEIGHT * self.leg, 3)

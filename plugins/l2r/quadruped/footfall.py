@@ -16,6 +16,8 @@ _STILL = Stepping(frequency=1.0, air_ratio=0.0, phase=0.0, up_down=0.0)
 class Footfalls:
     """Arrays by time, then foot."""
 
+    arc: Floats
+    """Rises from 0 to 1 and falls again through a swing."""
     height: Floats
     sweep: Floats
     """Rises from -1/2 to 1/2 through a swing, and falls back through a stance."""
@@ -61,8 +63,10 @@ class Rhythm:
         part = cycles % 1
         swing = np.minimum(part / np.maximum(air_ratio, 1e-9), 1)
         stance = np.maximum(part - air_ratio, 0) / np.maximum(1 - air_ratio, 1e-9)
+        arc = running * (swing < 1) * np.sin(np.pi * swing)
         return Footfalls(
-            height=running * (swing < 1) * up_down * np.sin(np.pi * swing),
+            arc=arc,
+            height=up_down * arc,
             sweep=running * (-np.cos(np.pi * swing) / 2 - stance),
             stance_time=(1 - air_ratio) / frequency,
             forward_back=forward_back,

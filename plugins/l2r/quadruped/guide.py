@@ -104,7 +104,11 @@ class Guide:
         ground_speed = twists[:, None, :2] + twists[:, None, 2:] * places[..., ::-1] * [-1, 1]
         stride = ground_speed * steps.stance_time[:, None]
         if self._stage.torso.location is None:  # On the way to a location, it sets the speed.
-            stride[..., 0] = np.where(steps.forward_back, steps.forward_back, stride[..., 0])
+            # Planted feet do not slide, so a swing against the way of travel is made in the air.
+            against = steps.forward_back * (self._stage.torso.velocity or (0, 0))[0] < 0
+            swing = steps.forward_back * ~against
+            stride[..., 0] = np.where(swing, swing, stride[..., 0])
+            places[..., 0] += against * steps.forward_back * steps.arc
         feet[..., :2] = turned(places + stride * steps.sweep[..., None], headings)
         feet[..., 2] += self._resting + steps.height
         return feet.reshape(-1, 12)

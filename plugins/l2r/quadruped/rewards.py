@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from motorium.core import FEET
+
 
 @dataclass(frozen=True)
 class Torso:
@@ -87,7 +89,9 @@ class Stage:
 
     @property
     def lifted(self) -> frozenset[str]:
-        return frozenset(foot for foot, position in self.feet.items() if position.lift)
+        """The feet that are held up. A rearing robot's front feet are, wherever they may be."""
+        stated = frozenset(foot for foot, position in self.feet.items() if position.lift)
+        return stated.union(FEET[:2]) if self.torso.is_rearing else stated
 
     @property
     def stride_speed(self) -> float | None:

@@ -50,6 +50,8 @@ BALANCING = ON_FEET | {"position": 0.02, "balance": 1.5, "foot_place": 0.1}
 LIMPING = ON_FEET | {"position": 0.3, "velocity": 1.0, "balance": 0.1}
 """Stepping on three legs, where there is no balance to be had standing still."""
 REARING = BALANCING | {"position": 0.0, "heading": 0.3, "posture": 0.1, "foot_height": 0.3}
+STRIDING = REARING | {"position": 0.05, "velocity": 0.6, "balance": 0.3, "heading": 1.0}
+"""Stepping on the hind legs."""
 RIGHTING = dict.fromkeys(WIDTHS, 0.0) | {
     "height": 0.1,
     "tilt": 2.0,
@@ -69,6 +71,8 @@ UNTANGLING = RIGHTING | {"tilt": 1.0, "posture": 2.0, "foot_place": 0.3}
 SWINGING = 5.0
 """A foot's height counts this many times more in a swing. A loaded foot rises very little as it
 is unloaded, so with less the planner may never find out that it can be lifted."""
+KICKING = 0.5
+"""The weight of the place of a foot that swings against the way of travel."""
 STATED_PLACE = 2.0
 """The weight of a foot's place when reward code gives one."""
 
@@ -87,13 +91,18 @@ class Layout:
         if footing.tumbling:
             return self._rows(TUMBLING)
         at_rest = REARING if stage.torso.is_rearing else BALANCING
-        on_fewer = LIMPING if stepping - stage.lifted else at_rest
+        moving = STRIDING if stage.torso.is_rearing else LIMPING
+        on_fewer = moving if stepping - stage.lifted else at_rest
         rows = self._rows(on_fewer if stage.lifted else ON_FEET)
         for i, foot in enumerate(FEET):
             position, step = stage.feet.get(foot, FootPosition()), stage.stepping.get(foot)
             swings = step and step.forward_back and stage.torso.location is None
-            if swings or position.forward is not None or position.inward is not None:
+            if step and step.forward_back * (stage.torso.velocity or (0, 0))[0] < 0:
+                rows[FOOT + 3 * i : FOOT + 3 * i + 2] = KICKING
+            elif swings or position.forward is not None or position.inward is not None:
                 rows[FOOT + 3 * i : FOOT + 3 * i + 2] = STATED_PLACE
+            elif foot in stage.lifted and foot not in stage.feet:
+                rows[FOOT + 3 * i : FOOT + 3 * i + 3] = 0
         return rows
 
     def _rows(self, terms: Mapping[str, float]) -> Floats:
