@@ -15,6 +15,7 @@ from motorium.core.errors import (
 )
 from motorium.core.motion import Motion
 from motorium.core.observation import CameraFrame, Observation
+from motorium.core.perceiver import Perceiver, Sighting
 from motorium.core.policy import Assignment, Needs, Options, Policy, Session, open_session
 from motorium.core.robot import Robot, RobotSetup
 from motorium.core.scene import Scene
@@ -38,6 +39,7 @@ __all__ = [
     "NotFound",
     "Observation",
     "Options",
+    "Perceiver",
     "Policy",
     "Progress",
     "Refused",
@@ -46,6 +48,7 @@ __all__ = [
     "SafetyStop",
     "Scene",
     "Session",
+    "Sighting",
     "TooLarge",
     "Unavailable",
     "open_session",

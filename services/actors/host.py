@@ -28,6 +28,7 @@ from motorium.core.control.safety import Safety
 from motorium.core.errors import Busy, caught
 from motorium.core.policy import check_instruction, command_space
 from motorium.services.client.messages import SessionInfo, SessionRequest
+from motorium.services.perceiving import act_together, perceiving
 
 MAX_SESSIONS = 256
 IDLE_SECONDS = 600.0
@@ -87,7 +88,8 @@ class ModelHost:
             self.close(key)
         if len(self._sessions) >= MAX_SESSIONS:
             raise Busy(f"{self._name} has {MAX_SESSIONS} sessions open. Close one, or try later.")
-        needs = shown = self._policy.needs.of(robot)
+        policy = perceiving(self._policy, robot, scene)
+        needs = shown = policy.needs.of(robot)
         paced = robot.model_copy(
             update={"control_rate": request.control_rate or robot.control_rate}
         )
@@ -102,7 +104,7 @@ class ModelHost:
             )
         limits = None if request.raw_actions else (Converter(served), Safety(served, scene))
         assignment = Assignment(paced, request.instruction, scene, request.seed, request.options)
-        session = open_session(self._name, self._policy, assignment)
+        session = open_session(self._name, policy, assignment)
         if not request.raw_actions and "joint_positions" not in needs.observation:
             needs = needs.model_copy(
                 update={"observation": (*needs.observation, "joint_positions")}
@@ -133,7 +135,7 @@ class ModelHost:
         """`act` for several sessions, each once. A fault in one is that one's result."""
         read = [caught(self._read, *turn[:3]) for turn in turns]
         sound = [(item[0].session, item[2]) for item in read if isinstance(item, tuple)]
-        actions = iter(self._policy.act_together(sound))
+        actions = iter(act_together(self._policy, sound))
         return [
             caught(item[0].reply, next(actions), item[1], turn[3])
             if isinstance(item, tuple)

@@ -24,6 +24,7 @@ from motorium.core.control.loop import ControlLoop
 from motorium.core.suite import Episode, FilmedSuite, Student, Suite
 from motorium.services import catalogue
 from motorium.services.evaluation.report import Outcome, Report
+from motorium.services.perceiving import perceiving
 
 EPISODES_PER_TASK = 5
 
@@ -121,6 +122,7 @@ def _play(
     evaluation: Evaluation, options: Mapping[str, object], episode: Episode, robot: Robot, seed: int
 ) -> None:
     policy, rate = _policy(evaluation.policy, evaluation.overrides), robot.embodiment.control_rate
+    policy = perceiving(policy, robot.embodiment, robot.scene)
     (_, first), *later = episode.instructions
     corrections = {round(time * rate): text for time, text in later}
     assignment = Assignment(robot.embodiment, first, robot.scene, seed, options)
