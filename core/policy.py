@@ -95,6 +95,9 @@ class Assignment:
 class Session(Protocol):
     """A policy at work on one assignment. Subclass it to inherit the optional methods."""
 
+    concurrent: bool = False
+    """`instruct` may run in another thread while it acts, so the robot never waits for words."""
+
     def act(self, observation: Observation) -> Action:
         """Answer one observation."""
         ...
@@ -124,6 +127,8 @@ class Policy(Protocol):
 
     needs: Needs
     options: type[Options] = Options
+    concurrent: bool = False
+    """Its sessions are `concurrent`, and `open` too may run in another thread while they act."""
 
     def open(self, assignment: Assignment) -> Session:
         """Start on an assignment, or raise `Refused`."""

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TextIO
 
 from motorium.core import Incompatible, InvalidInput, MotoriumError, Needs, Robot, Session
-from motorium.core.commands import ProgressBar
+from motorium.core.commands import ProgressBar, no_progress
 from motorium.core.control.loop import ControlLoop, Step
 from motorium.core.data.files import replacing, require_page
 from motorium.core.data.trace import trace_line
 from motorium.core.fields import Record
 from motorium.hardware.sim.robot import SimRobot
 from motorium.hardware.sim.video import Film, check_video_path
+from motorium.services.conversation import Conversation
 
 UNTIMED_LIMIT = 300.0
 """Seconds after which a run with no stated length ends, though its policy is not done."""
@@ -79,7 +80,15 @@ def reporting(session: Session, path: Path) -> Iterator[None]:
 
 
 class Run:
-    def __init__(self, robot: Robot, session: Session, needs: Needs, bar: ProgressBar) -> None:
+    def __init__(
+        self,
+        robot: Robot,
+        session: Session,
+        needs: Needs,
+        bar: ProgressBar,
+        conversation: Conversation | None = None,
+    ) -> None:
+        self._conversation = conversation
         self._robot, self._session, self._needs, self._bar = robot, session, needs, bar
         self._steps = self._answers = 0
         self._thinking, self._done = 0.0, False
@@ -161,14 +170,15 @@ class Run:
     def _drive(
         self, seconds: float | None, watchers: list[Callable[[Step], object]], always_look: bool
     ) -> None:
-        robot = self._robot
-        steps = max(1, math.ceil((seconds or UNTIMED_LIMIT) * robot.embodiment.control_rate - 1e-6))
+        robot, talk = self._robot, self._conversation
+        limit, bar = (MAX_SECONDS, no_progress) if talk else (UNTIMED_LIMIT, self._bar)
+        steps = max(1, math.ceil((seconds or limit) * robot.embodiment.control_rate - 1e-6))
         with (
-            self._bar("Running", steps if seconds else None) as advance,
+            bar("Running", steps if seconds else None) as advance,
             ControlLoop(robot, self._session, self._needs, always_look) as loop,
         ):
-            while self._steps < steps and (seconds or not self._done):
-                step = loop.step()
+            while self._steps < steps and not (talk.over if talk else self._done and not seconds):
+                step = talk.step(loop, robot.lockstep) if talk else loop.step()
                 for watch in watchers:
                     watch(step)
                 self._steps, self._done = self._steps + 1, step.action.done

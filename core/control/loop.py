@@ -112,12 +112,17 @@ class ControlLoop:
             return self._ask(observation) if due else None
         arrived = None
         if self._pending and self._pending.done():
-            arrived, self._pending = self._pending.result(), None
+            arrived = self._collect()
         if self._pending is None and due:
             self._pending = in_background(self._ask, observation)
         if self._pending and wait([self._pending], _WAIT_FRACTION * self._period).done:
-            arrived, self._pending = self._pending.result(), None
+            arrived = self._collect()
         return arrived
+
+    def _collect(self) -> _Answer | None:
+        """An error is raised once, so that a caller who handles it can go on."""
+        pending, self._pending = self._pending, None
+        return pending.result() if pending else None
 
     def _ask(self, observation: Observation) -> _Answer:
         start = time.perf_counter()

@@ -1,17 +1,12 @@
 """One way to talk to a chat model, whether behind an OpenAI-compatible endpoint or local."""
 
-import os
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from motorium.core.errors import Unavailable
 from motorium.core.fields import Positive, Record
-
-KEY_VARIABLE = "MOTORIUM_CHAT_KEY"
-"""Its own name, so that a key for one provider is never sent to another."""
 
 
 class Message(Record):
@@ -35,67 +30,32 @@ class ChatSettings(Record):
     timeout: Positive = 60.0
 
 
+def _unless_blank(value: Any) -> Any:
+    blank = isinstance(value, dict) and not (value.get("model") or value.get("url"))
+    return None if blank else value
+
+
+OptionalChat = Annotated[ChatSettings | None, BeforeValidator(_unless_blank)]
+"""For a configuration that lists the keys, so that they can be overridden one by one."""
+
+
+class CutShort(Unavailable):
+    """A reply ran out of tokens or time."""
+
+
 class Chat:
     """Replies are greedy, so the same question gets the same answer where the model allows."""
 
     def __init__(self, settings: ChatSettings) -> None:
-        self._settings = settings
+        from motorium.core.language.endpoint import Endpoint
+        from motorium.core.language.local_model import LocalModel
 
-    def reply(self, messages: Sequence[Message], max_tokens: int = 256) -> str:
-        ask = self._ask_endpoint if self._settings.url else self._ask_local
-        return ask([message.as_sent() for message in messages], max_tokens)
+        name, url, timeout = settings.model, settings.url, settings.timeout
+        self._model = Endpoint(url, name, timeout) if url else LocalModel(name, timeout)
 
-    def _ask_endpoint(self, messages: list[dict[str, Any]], max_tokens: int) -> str:
-        import httpx
-
-        settings, key = self._settings, os.environ.get(KEY_VARIABLE, "").strip()
-        body = {
-            "model": settings.model,
-            "messages": messages,
-            "temperature": 0,
-            "max_tokens": max_tokens,
-        }
-        try:
-            response = httpx.post(
-                f"{str(settings.url).rstrip('/')}/chat/completions",
-                json=body,
-                headers={"Authorization": f"Bearer {key}"} if key else {},
-                timeout=settings.timeout,
-            )
-            if response.is_success:
-                return str(response.json()["choices"][0]["message"]["content"] or "")
-            cause = f"it answered {response.status_code} {response.reason_phrase}"
-            cause += f"; set {KEY_VARIABLE} to its key" * (response.status_code in (401, 403))
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            cause = type(error).__name__  # Its text can hold the key.
-        except (LookupError, TypeError, ValueError):
-            cause = "its reply is not a chat completion"
-        raise Unavailable(
-            f"The chat model {settings.model} cannot be used: {cause}. Check chat.url."
-        )
-
-    def _ask_local(self, messages: list[dict[str, Any]], max_tokens: int) -> str:
-        tokenizer, model = self._local
-        given = tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, return_tensors="pt"
-        )
-        made = model.generate(**given, max_new_tokens=max_tokens, do_sample=False)
-        return str(
-            tokenizer.decode(made[0, given["input_ids"].shape[1] :], skip_special_tokens=True)
-        )
-
-    @cached_property
-    def _local(self) -> tuple[Any, Any]:
-        name = self._settings.model
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        try:
-            import transformers
-
-            transformers.logging.disable_progress_bar()
-            model = transformers.AutoModelForCausalLM.from_pretrained(name, use_safetensors=True)
-            return transformers.AutoTokenizer.from_pretrained(name), model
-        except ImportError:
-            raise Unavailable("A local chat model needs `pip install 'motorium[chat]'`.") from None
-        except (OSError, ValueError) as error:
-            reason = str(error).partition("\n")[0].rstrip(".")
-            raise Unavailable(f"Cannot load the chat model {name}: {reason}.") from None
+    def reply(self, messages: Sequence[Message], max_tokens: int = 256, whole: bool = False) -> str:
+        """Less any thinking aloud. With `whole`, a reply that did not reach its end is an error."""
+        text, ended = self._model.complete([each.as_sent() for each in messages], max_tokens)
+        if whole and not ended:
+            raise CutShort("The answer ran out of tokens or time before its end.")
+        return text.rpartition("</think>")[2]

@@ -1,58 +1,123 @@
 """One robot's conversation with Language to Rewards."""
 
+import re
+import threading
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-from motorium.core import Action, Assignment, Incompatible, Observation, Refused, Session
-from motorium.plugins.l2r.language.plan import make_plan
-from motorium.plugins.l2r.language.translator import Context, Translator
-from motorium.plugins.l2r.quadruped.body import Body
-from motorium.plugins.l2r.quadruped.controller import MotionController
-from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
-from motorium.plugins.l2r.quadruped.rewards import Stage
+from motorium.core import Action, Assignment, Observation, Refused, SafetyStop, Session
+from motorium.plugins.l2r.bodies import controller_for
+from motorium.plugins.l2r.language.plan import from_code, from_stages, make_plan
+from motorium.plugins.l2r.language.translator import Context, Plan, Translator
 from motorium.plugins.l2r.settings import ControllerSettings
+from motorium.plugins.l2r.skills import Skill, load_skill, save_skill
 
-SLOWEST_RATE = 20
+REMEMBERED_TURNS = 8
+
+_STOP = re.compile(r"\W*(?:(?:stop|halt|freeze)\W*)+", re.IGNORECASE)
+_SAVE = re.compile(r"save (?:(?:it|this|that) )?(?:skill )?(as|over) (.+)", re.IGNORECASE)
+_REPLAY = re.compile(r"replay (.+)", re.IGNORECASE)
 
 
 class L2RSession(Session):
+    """The robot goes on with its last plan while an instruction is being translated."""
+
+    concurrent = True
+
     def __init__(
         self, assignment: Assignment, translator: Translator, settings: ControllerSettings
     ) -> None:
-        robot, scene = assignment.embodiment, assignment.scene
         if not isinstance(assignment.goal, str):
             raise Refused("l2r takes an instruction, not a Motion.")
-        if scene.floor is None:
-            raise Incompatible("l2r needs a scene with a floor.")
-        if robot.control_rate < SLOWEST_RATE:
-            raise Incompatible(
-                f"l2r needs a control rate of {SLOWEST_RATE} Hz or more to keep the robot on its "
-                f"feet, not {robot.control_rate:g}."
-            )
-        self._translator, self._body = translator, Body.measure(robot)
-        standing = Stage(self._body.standing_torso)
-        self._plan = make_plan(
-            assignment.goal, translator, Context(QuadrupedDialect(self._body), standing)
-        )
-        self._instruction = assignment.goal
-        self._controller = MotionController(robot, scene, self._body, settings, assignment.seed)
-        self._controller.follow(self._plan.stages)
+        self._robot, self._translator = assignment.embodiment, translator
+        self._controller = controller_for(self._robot, assignment.scene, settings, assignment.seed)
+        self._moving, self._listening = threading.RLock(), threading.Lock()
+        self._history: tuple[Plan, ...] = ()
+        self._finished: list[Any] = []
+        self._said: list[str] = []
+        """Since the last save: the stages that were carried out, and the instructions."""
+        self._stops, self._saved = 0, ""
+        self.instruct(assignment.goal)
 
     def act(self, observation: Observation) -> Action:
-        return self._controller.act(observation)
+        with self._moving:
+            try:
+                return self._controller.act(observation)
+            except (Refused, SafetyStop):
+                context = self._context()
+                self._adopt(
+                    replace(from_stages([context.dialect.idle], context), instruction="stop")
+                )
+                raise
 
     def instruct(self, instruction: str) -> None:
-        self._plan = make_plan(
-            instruction,
-            self._translator,
-            Context(QuadrupedDialect(self._body), self._controller.schedule.current),
-        )
-        self._instruction = instruction
-        self._controller.follow(self._plan.stages)
+        if _STOP.fullmatch(instruction[:100]):  # It waits for no translator, and overtakes one.
+            with self._moving:
+                context, self._stops = self._context(), self._stops + 1
+                plan = from_stages([context.dialect.stopped(context.current)], context)
+                self._adopt(replace(plan, instruction=instruction))
+            return
+        stops, line = self._stops, instruction.strip()
+        with self._listening:
+            if saving := _SAVE.fullmatch(line):
+                self._save(saving[2], overwrite=saving[1].lower() == "over")
+                return
+            if replaying := _REPLAY.fullmatch(line):
+                plan = replace(self._replayed(replaying[1]), instruction=instruction)
+            else:
+                plan = make_plan(instruction, self._translator, self._context())
+            with self._moving:
+                if stops != self._stops:
+                    raise Refused("The robot was told to stop after this, so it stays stopped.")
+                self._adopt(plan)
 
     def explain(self) -> Mapping[str, str]:
-        return {
-            "instruction": self._instruction,
-            "description": self._plan.description,
-            "reward_code": self._plan.reward_code,
-            "progress": f"step {self._controller.schedule.index + 1} of {len(self._plan.stages)}",
-        }
+        with self._moving:
+            plan = self._history[-1]
+            return {
+                "instruction": plan.instruction,
+                "description": plan.description,
+                "reward_code": plan.reward_code,
+                "progress": f"step {self._controller.index + 1} of {len(plan.stages)}",
+            } | ({"saved": self._saved} if self._saved else {})
+
+    def _context(self) -> Context:
+        with self._moving:
+            return Context(self._controller.dialect, self._controller.current, self._history)
+
+    def _adopt(self, plan: Plan) -> None:
+        controller = self._controller
+        if self._saved:  # A save ends one skill, and what follows begins the next.
+            self._finished, self._said = [], []
+        elif self._history:
+            self._finished += self._history[-1].stages[: controller.index + controller.done]
+        self._history = (*self._history, plan)[-REMEMBERED_TURNS:]
+        self._said.append(plan.instruction.strip()[:200])
+        self._saved = ""
+        controller.follow(plan.stages)
+
+    def _save(self, name: str, overwrite: bool) -> None:
+        with self._moving:
+            if not self._history:
+                raise Refused("There is nothing to save yet. Give an instruction first.")
+            context = self._context()
+            dialect, stages = context.dialect, list(self._history[-1].stages)
+            if dialect.builds_up:
+                stages = [stage for stage in (*self._finished, *stages) if stage != dialect.idle]
+            if not stages:
+                raise Refused("The robot has finished nothing that could be saved.")
+            code = from_stages(stages, context).reward_code
+            skill = Skill(
+                kind=dialect.kind,
+                robot=self._robot.name,
+                instructions=tuple(self._said[-100:]),
+                reward_code=code,
+            )
+            self._saved = save_skill(name, skill, overwrite)
+
+    def _replayed(self, name: str) -> Plan:
+        skill, context = load_skill(name), self._context()
+        if skill.kind != context.dialect.kind:
+            raise Refused(f"That skill was made on {skill.robot}, and is for any {skill.kind}.")
+        return from_code(skill.reward_code, context)

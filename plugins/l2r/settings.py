@@ -25,8 +25,17 @@ class SamplingSettings(Record):
     widest: Positive
 
 
+class ArmSettings(Record):
+    timestep: Annotated[float, Field(ge=0.001, le=0.03)]
+    effort: Positive
+    rivals: Annotated[int, Field(ge=1, le=100)]
+    care: Positive
+    patience: Positive
+
+
 class ControllerSettings(Record):
     planner: PlannerChoice
     timestep: Annotated[float, Field(ge=0.002, le=0.05)]
     ilqg: IlqgSettings
     sampling: SamplingSettings
+    arm: ArmSettings

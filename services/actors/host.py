@@ -1,10 +1,14 @@
 """One model and its sessions. It runs inside an actor and knows nothing of Ray."""
 
+import itertools
 import os
 import secrets
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from motorium.core import (
     Action,
@@ -22,6 +26,7 @@ from motorium.core import (
     open_session,
     wire,
 )
+from motorium.core.background import in_background
 from motorium.core.configuration import load_policy
 from motorium.core.control.conversion import Converter
 from motorium.core.control.safety import Safety
@@ -32,9 +37,20 @@ from motorium.services.perceiving import act_together, perceiving
 
 MAX_SESSIONS = 256
 IDLE_SECONDS = 600.0
+MAX_WAITING = 64
+"""Instructions that may be in translation at once."""
+_QUICK = 0.005
+"""Seconds for which a call may hold up the other sessions."""
 
 Turn = tuple[str, bytes, wire.Encoding, wire.Encoding]
 """A session's id, its observation, and the encodings of that and of the reply."""
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """Stands for a call that goes on in a thread. `ModelHost.collect` gives its result."""
+
+    number: int
 
 
 @dataclass
@@ -61,6 +77,8 @@ class ModelHost:
         os.environ["HOME"] = home  # Ray starts actors in a private one, which has no caches.
         self._name = name
         self._sessions: dict[str, _Hosted] = {}
+        self._waiting: dict[Ticket, tuple[float, Future[Any]]] = {}
+        self._tickets = map(Ticket, itertools.count())
         self._loaded: Policy | MotoriumError
         try:
             self._loaded = load_policy(name, overrides)
@@ -78,14 +96,36 @@ class ModelHost:
     def needs(self) -> Needs:
         return self._policy.needs
 
+    def aside(self, method: str, *arguments: object) -> Any:
+        """Call a method that may wait for a language model, while the other sessions act."""
+        if not getattr(self._policy, "concurrent", False):
+            return getattr(self, method)(*arguments)
+        now = time.monotonic()
+        self._waiting = {key: it for key, it in self._waiting.items() if now - it[0] < IDLE_SECONDS}
+        if sum(not future.done() for _, future in self._waiting.values()) >= MAX_WAITING:
+            raise Busy(f"{self._name} is translating {MAX_WAITING} instructions. Try again soon.")
+        ticket = next(self._tickets)
+        self._waiting[ticket] = now, in_background(getattr(self, method), *arguments)
+        return self.collect(ticket)
+
+    def collect(self, ticket: Ticket) -> Any:
+        """The result, or the ticket again."""
+        if ticket not in self._waiting:
+            raise Unavailable(f"{self._name} restarted or took too long. Send the request again.")
+        future = self._waiting[ticket][1]
+        if not wait([future], _QUICK).done:
+            return ticket
+        del self._waiting[ticket]
+        return future.result()
+
     def open(
         self, request: SessionRequest, robot: Embodiment, scene: Scene, tag: str
     ) -> SessionInfo:
         """Open a session whose id starts with `tag`."""
-        for key in [
-            k for k, s in self._sessions.items() if time.monotonic() - s.used > IDLE_SECONDS
-        ]:
-            self.close(key)
+        for key, hosted in list(self._sessions.items()):
+            if time.monotonic() - hosted.used > IDLE_SECONDS:
+                with suppress(KeyError):  # Another thread may have come first.
+                    self._sessions.pop(key).session.close()
         if len(self._sessions) >= MAX_SESSIONS:
             raise Busy(f"{self._name} has {MAX_SESSIONS} sessions open. Close one, or try later.")
         policy = perceiving(self._policy, robot, scene)

@@ -10,9 +10,10 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from motorium.core import MotoriumError, Needs, NotFound, Unavailable
-from motorium.services.actors.host import ModelHost, Turn, unknown_session
+from motorium.services.actors.host import ModelHost, Ticket, Turn, unknown_session
 
 MAX_BATCH = 16
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.003, 0.1
 
 _logger = logging.getLogger(__name__)
 
@@ -45,6 +46,14 @@ class Model:
             raise Unavailable(
                 f"{self.name} stopped and is restarting. Its sessions are lost; open new ones."
             ) from None
+
+    async def call_aside(self, method: str, *arguments: object) -> Any:
+        """Run a method that may be slow, without holding up the actor."""
+        result, pause = await self.call("aside", method, *arguments), _FIRST_PAUSE
+        while isinstance(result, Ticket):
+            await asyncio.sleep(pause := min(1.5 * pause, _LONGEST_PAUSE))
+            result = await self.call("collect", result)
+        return result
 
     async def act(self, turn: Turn) -> bytes:
         """Turns that arrive while the actor is busy go to it together. A lone one never waits."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from motorium.services.cli.shared import ROBOT_HELP, Json, progress, text_or_file
+from motorium.services.cli.shared import ROBOT_HELP, SCENE_HELP, Json, progress, text_or_file
 
 if TYPE_CHECKING:
     from motorium.services.jobs.parameters import Parameter
@@ -54,6 +54,7 @@ class _PluginGroup(TyperGroup):
 
 
 def _wrap(name: str, function: Callable[..., Any]) -> Callable[..., None]:
+    from motorium.core import Scene
     from motorium.services.jobs.parameters import parameters_of
 
     everything = parameters_of(function)
@@ -61,6 +62,9 @@ def _wrap(name: str, function: Callable[..., Any]) -> Callable[..., None]:
     asked = [each for each in everything if each.name not in bars]
 
     def command(as_json: bool, gateway_url: str | None = None, **given: Any) -> None:
+        for each in asked:
+            if each.item is Scene:
+                given[each.name] = _scene(given[each.name], given, asked)
         if gateway_url:
             printed, faults = _on_gateway(gateway_url, name, given, as_json)
         else:
@@ -85,12 +89,14 @@ def _wrap(name: str, function: Callable[..., Any]) -> Callable[..., None]:
 
 
 def _for_typer(parameter: "Parameter") -> inspect.Parameter:
-    from motorium.core import Embodiment
+    from motorium.core import Embodiment, Scene
     from motorium.core.commands import Artifact, Flag
 
     kind, text, metavar = parameter.kind, parameter.help, None
     if kind is Embodiment:
         kind, text = str, f"{ROBOT_HELP} {text}"
+    elif parameter.item is Scene:
+        kind, text, metavar = str | None, f"{text} {SCENE_HELP}", "NAME"
     elif artifact := parameter.mark(Artifact):  # A Path would lose the dot of ./NAME.
         kind, text, metavar = str, f"{text} A stored {artifact.kind}'s name works too.", "DIR"
     if parameter.declared.kind is inspect.Parameter.KEYWORD_ONLY:
@@ -99,6 +105,20 @@ def _for_typer(parameter: "Parameter") -> inspect.Parameter:
     else:
         role = typer.Argument(help=text.strip())
     return parameter.declared.replace(annotation=Annotated[kind, role], default=parameter.default)
+
+
+def _scene(typed: str | None, given: dict[str, Any], asked: list["Parameter"]) -> Any:
+    """The scene that a run would give the command's robot, with its first text as instruction."""
+    from motorium.core import RobotSetup, registry
+    from motorium.services import catalogue
+
+    robot = next((given[each.name] for each in asked if each.role == "robot"), "")
+    if robot not in registry.names("robot") and not typed:
+        return None
+    if not robot:
+        return catalogue.find_scene(str(typed))
+    said = next((given[each.name] for each in asked if each.kind is str), "")
+    return catalogue.open_in_scene(robot, typed, said, RobotSetup()).scene
 
 
 def _local(parameter: "Parameter", typed: Any) -> Any:

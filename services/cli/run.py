@@ -1,6 +1,7 @@
 """`motorium run`."""
 
 import json
+import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,12 +10,15 @@ import typer
 
 from motorium.services.cli.shared import (
     ROBOT_HELP,
+    SCENE_HELP,
     Json,
     Overrides,
     PolicyName,
     Seed,
     progress,
+    tell,
     text_or_file,
+    typed_lines,
 )
 
 
@@ -27,9 +31,7 @@ def run(
     robot: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{ROBOT_HELP} By default, one that fits.")
     ] = None,
-    scene: Annotated[
-        str | None, typer.Option(metavar="NAME", help="`floor`, `kitchen`, `home` or a YAML file.")
-    ] = None,
+    scene: Annotated[str | None, typer.Option(metavar="NAME", help=SCENE_HELP)] = None,
     seconds: Annotated[
         float | None,
         typer.Option(metavar="S", help="How long to run. By default, until the policy is done."),
@@ -44,6 +46,9 @@ def run(
     ] = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Simulate on the clock, not waiting for the policy.")
+    ] = False,
+    interactive: Annotated[
+        bool, typer.Option("--interactive", "-i", help="Take more instructions, one a line.")
     ] = False,
     video: Annotated[Path | None, typer.Option(metavar="FILE", help="Film the run.")] = None,
     record: Annotated[
@@ -61,6 +66,8 @@ def run(
     from motorium.core import Assignment, InvalidInput, RobotSetup, open_session
     from motorium.core.configuration import load_policy
     from motorium.services import catalogue
+    from motorium.services.conversation import Conversation
+    from motorium.services.perceiving import perceiving
     from motorium.services.runs import Run, check_request, reporting
 
     check_request(seconds, video, trace)
@@ -70,7 +77,7 @@ def run(
             "use --option. Put an instruction of several words in quotes."
         )
     goal, options = text_or_file(instruction), _parse_options(option or [])
-    setup = RobotSetup(seed=seed, realtime=realtime)
+    setup = RobotSetup(seed=seed, realtime=realtime or (interactive and sys.stdin.isatty()))
     with ExitStack() as stack:
         with progress(f"Loading {policy}"):
             if server:
@@ -81,13 +88,17 @@ def run(
                 method = load_policy(policy, overrides or ())
             robot = robot if robot is not None else catalogue.default_robot(method.needs)
             body = stack.enter_context(closing(catalogue.open_in_scene(robot, scene, goal, setup)))
+            method = perceiving(method, body.embodiment, body.scene)
             catalogue.require_fit(policy, method.needs, body.embodiment)
             assignment = Assignment(body.embodiment, goal, body.scene, seed, options)
             session = stack.enter_context(closing(open_session(policy, method, assignment)))
         if report:
             stack.enter_context(reporting(session, report))
         episode = (record, goal) if record else None
-        summary = Run(body, session, method.needs, progress).play(seconds, video, trace, episode)
+        talk = Conversation(session, typed_lines(), tell) if interactive else None
+        summary = Run(body, session, method.needs, progress, talk).play(
+            seconds, video, trace, episode
+        )
     print(summary.model_dump_json(exclude_none=True) if as_json else summary)
 
 

@@ -15,6 +15,7 @@ Overrides = Annotated[
     list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Hydra overrides.")
 ]
 ROBOT_HELP = "A name from `motorium list`, an MJCF, URDF or robot YAML file, or a design."
+SCENE_HELP = "`floor`, `kitchen`, `home`, `tabletop`, `tabletop-camera` or a YAML file."
 
 
 def text_or_file(argument: str) -> str:
@@ -24,6 +25,18 @@ def text_or_file(argument: str) -> str:
     if argument.startswith("@"):
         return read_text(Path(argument[1:]).expanduser())
     return argument.encode(errors="replace").decode()  # Bytes that the locale could not read.
+
+
+def typed_lines() -> Iterator[str]:
+    """Standard input, unbuffered, since a thread that waits in a buffer aborts Python's exit."""
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
+        for line in typed:
+            yield line.decode("utf-8-sig", "replace")
+
+
+def tell(text: str) -> None:
+    """Say something during a run, where it cannot mix with `--json`."""
+    print(text, file=sys.stderr, flush=True)
 
 
 @contextmanager

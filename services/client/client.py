@@ -50,6 +50,8 @@ class Client(JobClient):
 class RemoteSession(Session):
     """`act` goes over a websocket, and the rest over HTTP."""
 
+    concurrent = True
+
     def __init__(self, client: Client, info: SessionInfo) -> None:
         self._client, self.info = client, info
         self._path = f"/v1/sessions/{info.id}"

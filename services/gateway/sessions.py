@@ -43,7 +43,7 @@ def session_routes(models: Models) -> APIRouter:
         model = models.named(asked.policy)
         needs = await model.load()
         catalogue.require_fit(model.name, needs, robot)
-        info = await model.call("open", asked, robot, scene, model.tag)
+        info = await model.call_aside("open", asked, robot, scene, model.tag)
         return reply(request, info, 201, location=f"{router.prefix}/{info.id}")
 
     @router.post("/{id}/act", **documented(Observation, Action))
@@ -66,7 +66,7 @@ def session_routes(models: Models) -> APIRouter:
         """Correct or change the instruction. After a refusal the old one stands."""
         model, encoding = models.of_session(id), given_encoding(request)
         said = wire.decode(Instruction, await read_body(request), encoding)
-        return reply(request, await model.call("instruct", id, said.instruction))
+        return reply(request, await model.call_aside("instruct", id, said.instruction))
 
     @router.get("/{id}", **documented(gives=SessionInfo))
     async def read_session(id: str, request: Request) -> Response:

@@ -22,7 +22,7 @@
   <worldbody>
     <body name="base">
       <geom size="0.042 0.05 0.007" pos="0.015 0 0.007" mass="0.06"/>
-      <geom size="0.02 0.024 0.028" pos="0.005 0 0.042" mass="0.03"/>
+      <geom size="0.02 0.024 0.024" pos="0.005 0 0.038" mass="0.03"/>
       <geom class="servo" pos="0.028 0 0.042" euler="0 1.5708 1.5708"/>
       <body name="shoulder" pos="0.0388 0 0.0624">
         <joint name="shoulder_pan" axis="0 0 -1" range="-1.92 1.92"/>

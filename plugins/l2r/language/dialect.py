@@ -43,6 +43,8 @@ class Dialect(ABC, Generic[StageT]):
     kind: ClassVar[str]
     sentences: ClassVar[Mapping[str, str]]
     """The description's template."""
+    builds_up: ClassVar[bool] = False
+    """Each instruction leaves the world changed for the next, so a skill is all of them."""
 
     @property
     @abstractmethod

@@ -46,6 +46,7 @@ class ArmDialect(Dialect[Goal]):
 
     kind = "arm"
     sentences = SENTENCES
+    builds_up = True
 
     @property
     def idle(self) -> Goal:

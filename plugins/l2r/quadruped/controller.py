@@ -1,4 +1,4 @@
-"""The Motion Controller: works through a plan's stages by optimising their rewards."""
+"""A quadruped's Motion Controller: works through a plan's stages by optimising their rewards."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ from motorium.plugins.l2r.planning.objective import Planner
 from motorium.plugins.l2r.planning.sampling import SplineSampling
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.cost import QuadrupedCost
+from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
 from motorium.plugins.l2r.quadruped.guide import Guide
 from motorium.plugins.l2r.quadruped.rewards import Stage
 from motorium.plugins.l2r.quadruped.schedule import PATIENCE, Schedule
@@ -21,18 +22,19 @@ _LONGEST_GAP = 1.0
 """After this many seconds without an observation, the old plan says nothing about the robot."""
 
 
-class MotionController:
+class QuadrupedController:
     """Controls one robot."""
 
     def __init__(
         self,
         embodiment: Embodiment,
         scene: Scene,
-        body: Body,
         settings: ControllerSettings,
         seed: int,
     ) -> None:
-        self._embodiment, self._body, self._settings = embodiment, body, settings
+        self._embodiment, self._settings = embodiment, settings
+        self._body = body = Body.measure(embodiment)
+        self.dialect = QuadrupedDialect(body)
         model = planning_model(embodiment, scene, settings.timestep)
         self._dynamics, self._resting = Dynamics(model.world, FEET), model.resting_height
         self._ilqg = Ilqg(self._dynamics, settings.ilqg)
@@ -45,6 +47,18 @@ class MotionController:
         # A first plan loads the compiled kernels, which no control step has time for.
         self.act(Observation(time=0))
         self._guide = None
+
+    @property
+    def current(self) -> Stage:
+        return self.schedule.current
+
+    @property
+    def index(self) -> int:
+        return self.schedule.index
+
+    @property
+    def done(self) -> bool:
+        return self.schedule.done
 
     def follow(self, stages: Sequence[Stage]) -> None:
         """Start on these stages at the next observation."""
@@ -88,7 +102,6 @@ class MotionController:
         else:
             return
         step = self.schedule.index + 1
-        self.follow([Stage(self._body.standing_torso)])
         self._guide = None
         raise SafetyStop(f"The robot {reason} at step {step}, so it stopped. Give it another goal.")
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from motorium.core import Unavailable
-from motorium.core.language.chat import KEY_VARIABLE, Chat, ChatSettings, Message
+from motorium.core.language.chat import Chat, ChatSettings, Message
 from motorium.core.language.encoder import TextEncoder, text_encoder
+from motorium.core.language.endpoint import KEY_VARIABLE
 
 QUESTION = [Message(role="user", content="What is the capital of France? Answer in one word.")]
 

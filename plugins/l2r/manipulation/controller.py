@@ -1,0 +1,193 @@
+"""The arm's Motion Controller: plans, follows, and plans again when the world disagrees."""
+
+import math
+from collections.abc import Generator, Sequence
+
+import numpy as np
+
+from motorium.core import Action, Embodiment, Observation, Refused, Scene
+from motorium.plugins.l2r.manipulation.belief import Belief, surprise
+from motorium.plugins.l2r.manipulation.cost import TOLERANCE, Cost
+from motorium.plugins.l2r.manipulation.dialect import ArmDialect
+from motorium.plugins.l2r.manipulation.errands import Errand, next_errands
+from motorium.plugins.l2r.manipulation.grasps import Grasp
+from motorium.plugins.l2r.manipulation.hand import Hand
+from motorium.plugins.l2r.manipulation.kinematics import Kinematics
+from motorium.plugins.l2r.manipulation.model import ArmModel, State
+from motorium.plugins.l2r.manipulation.path import Arm
+from motorium.plugins.l2r.manipulation.rewards import Goal
+from motorium.plugins.l2r.manipulation.rollout import Rollout, Simulator
+from motorium.plugins.l2r.manipulation.search import Manoeuvre, Search
+from motorium.plugins.l2r.manipulation.survey import workspace
+from motorium.plugins.l2r.settings import ArmSettings
+
+LOOK_EVERY, CHUNK = 0.2, 1.0
+"""Seconds between observations, and of setpoints in an answer."""
+
+_BRAKING = 0.15
+_SURPRISE = 0.008
+"""Reaches between prediction and fact, past which the rest of a plan is simulated again."""
+_SLACK = 2 * TOLERANCE
+"""By how much its error may then have grown."""
+_MOST_TRIES = 6
+"""Manoeuvres for each object of a stage."""
+_LONGEST_GAP = 1.0
+
+
+class ArmController:
+    """Controls one robot. Its thinking is counted in physics steps, so a seed fixes its result."""
+
+    def __init__(
+        self, embodiment: Embodiment, scene: Scene, settings: ArmSettings, seed: int
+    ) -> None:
+        model = ArmModel(embodiment, scene, settings.timestep)
+        self._arm = arm = Arm(model, Kinematics(model), Hand(model))
+        self._settings, self._random = settings, np.random.default_rng(seed)
+        self.simulator, self._belief = Simulator(arm), Belief(arm)
+        self._seen = model.snapshot(model.home)
+        self._course: Rollout | None = None
+        self._began = self._time = 0.0
+        self._manoeuvre: Manoeuvre | None = None
+        self._grasp: Grasp | None = None
+        self.follow([Goal()])
+
+    @property
+    def dialect(self) -> ArmDialect:
+        return ArmDialect(workspace(self._arm.model, self._seen))
+
+    @property
+    def current(self) -> Goal:
+        return self._stages[self.index]
+
+    def follow(self, stages: Sequence[Goal]) -> None:
+        """Start on these stages at the next observation."""
+        self._stages, self._interrupted = stages, True
+        self._enter(0)
+
+    def _enter(self, index: int) -> None:
+        self.index, self._tries, self.done = index, 0, False
+        self._met_at: float | None = None
+        self._thinking: Generator[int, None, Manoeuvre | None] | None = None
+
+    def act(self, observation: Observation) -> Action:
+        model, time = self._arm.model, observation.time
+        if self._course is None or not 0 <= time - self._time <= CHUNK + _LONGEST_GAP:
+            state = self._belief.first(observation)
+            self._thinking = self._manoeuvre = None
+            self._set_course(self._stopping(state, 0 * state.ctrl), time)
+        assert self._course
+        self._time, row = time, round((time - self._began) / model.row_time)
+        predicted = self._course.state(row)
+        expected, state = model.snapshot(predicted), self._belief.update(predicted, observation)
+        self._seen, rest = model.snapshot(state), self._course.rows[row:]
+        astray = surprise(self._arm, expected, self._seen) > _SURPRISE
+        if (
+            self._manoeuvre
+            and len(rest)
+            and (self._interrupted or (astray and not self._still_works(state, rest)))
+        ):
+            self._manoeuvre = None
+            self._set_course(self._stopping(state, rest[0] - state.ctrl), time)
+        elif not len(rest):
+            self._manoeuvre = None
+            self._set_course(self._stopping(state, 0 * state.ctrl), time)
+        self._interrupted = False
+        if not self._manoeuvre:
+            self._think(time)
+        return self._action(time)
+
+    def _set_course(self, course: Rollout, time: float) -> None:
+        self._course, self._began = course, time
+
+    def _stopping(self, state: State, stride: np.ndarray) -> Rollout:
+        """Slows the arm to rest. The fingers stay as they were told to be."""
+        arm = self._arm
+        stride = stride * np.isin(np.arange(len(stride)), arm.kinematics.servos)
+        count = math.ceil(_BRAKING / arm.model.row_time) * (1 + bool(stride.any()))
+        slowing = np.clip(1 - np.arange(1, count + 1) * arm.model.row_time / _BRAKING, 0, 1)
+        rows = state.ctrl + np.cumsum(slowing)[:, None] * stride
+        qpos, qvel = (np.tile(part, (count + 1, 1)) for part in (state.qpos, 0 * state.qvel))
+        still = Rollout(rows, qpos, qvel)
+        return self.simulator.roll(state, rows, (), strict=False) or still
+
+    def _still_works(self, state: State, rest: np.ndarray) -> bool:
+        """The warm start: what remains of the plan, tried from how things really are."""
+        assert self._manoeuvre
+        model, errand = self._arm.model, self._manoeuvre.errand
+        if (course := self.simulator.roll(state, rest, errand.names)) is None:
+            return False
+        end = model.snapshot(course.state())
+        if errand.error(end) > self._manoeuvre.error + _SLACK:
+            return False
+        self._set_course(course, self._time)
+        return math.isfinite(errand.disturbance(model, self._seen, end))
+
+    def _think(self, time: float) -> None:
+        assert self._course
+        while self._thinking is None:
+            if self._met_at is None:
+                start = self._course.state()
+                cost = Cost(self.current, self._arm.model)
+                if errands := next_errands(cost, self._arm.model, self._arm.model.snapshot(start)):
+                    self._thinking = self._solve(errands, start)
+                    break
+                self._met_at = time
+            if time - self._met_at < self.current.duration - 1e-6:
+                return
+            if self.index + 1 == len(self._stages):
+                self.done = True
+                return
+            self._enter(self.index + 1)
+        spent = 0
+        try:
+            while spent < self._settings.effort * LOOK_EVERY:
+                spent += next(self._thinking)
+        except StopIteration as end:
+            self._thinking, self._manoeuvre = None, end.value
+            self._begin(time)
+
+    def _solve(self, errands: list[Errand], start: State) -> Generator[int, None, Manoeuvre | None]:
+        self._tries += 1
+        self._arm.kinematics.stand_at(start.qpos)
+        if self._tries <= _MOST_TRIES * max(len(self.current.subjects), 1):
+            for errand in errands:
+                search = Search(self._arm, self.simulator, errand, start, self._grasp, self._random)
+                if manoeuvre := (yield from search.run(self._settings)):
+                    return manoeuvre
+        return None
+
+    def _begin(self, time: float) -> None:
+        assert self._course
+        if self._manoeuvre is None:
+            step, names = self.index + 1, self.current.subjects or self.current.in_hand or ["hand"]
+            raise Refused(
+                f"l2r found no way to do step {step} with the {' and the '.join(names)}, so the "
+                "arm holds still. It may be out of reach, shut in, too wide for the hand, or hemmed in."
+            )
+        self._grasp, course = self._manoeuvre.grasp, self._course
+        row = min(round((time - self._began) / self._arm.model.row_time), len(course.rows))
+        braking = Rollout(course.rows[row:], course.qpos[row:], course.qvel[row:])
+        self._set_course(braking + self._manoeuvre.rollout, time)
+
+    def _action(self, time: float) -> Action:
+        assert self._course
+        model, world = self._arm.model, self._arm.model.world
+        steps = round((time - self._began) / model.row_time) + np.arange(
+            math.ceil(CHUNK / model.row_time)
+        )
+        rows = self._course.rows[np.minimum(steps, len(self._course.rows) - 1)]
+        ranges = model.model.actuator_ctrlrange
+        grippers = {
+            name: ((rows[:, servo] - ranges[servo, 0]) / np.ptp(ranges[servo])).clip(0, 1)
+            for name, servo in world.grippers.items()
+        }
+        return Action(
+            space="joint_position",
+            names=world.embodiment.joint_names,
+            observed_at=time,
+            dt=model.row_time,
+            values=rows[:, world.servos],
+            grippers=grippers or None,
+            ask_after=LOOK_EVERY,
+            done=self.done,
+        )

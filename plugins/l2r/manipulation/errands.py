@@ -1,0 +1,116 @@
+"""Splits a goal into what one hand can do at a time, and says how well that has gone."""
+
+import math
+from dataclasses import dataclass, replace
+
+from motorium.plugins.l2r.manipulation.cost import TOLERANCE, Cost
+from motorium.plugins.l2r.manipulation.items import Snapshot, between
+from motorium.plugins.l2r.manipulation.model import ArmModel
+from motorium.plugins.l2r.manipulation.rewards import PALM, REST, TABLE, Goal, Place
+
+_TOGETHER = 0.02
+"""Reaches between two things that one hand might take."""
+_UPSET = 0.03
+"""Reaches by which a bystander may be moved before a plan is ruled out."""
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Take hold of `names`, bring them to where `cost` is least, and let go or not."""
+
+    names: tuple[str, ...]
+    cost: Cost
+    keeps: bool
+    moves: bool = True
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """Whose rewards it is judged by."""
+        return self.names if self.moves else (PALM,)
+
+    def error(self, seen: Snapshot) -> float:
+        error = sum(term.error for term in self.cost.terms(seen) if term.subject in self.subjects)
+        in_hand = sum(name in seen.held for name in self.names)
+        return error + 0.1 * self.moves * (len(self.names) - in_hand if self.keeps else in_hand)
+
+    def disturbance(self, arm: ArmModel, before: Snapshot, after: Snapshot) -> float:
+        """How much has moved that should not have; infinite if that is too much."""
+        moved = self.names if self.moves else ()
+        total = 0.0
+        for name, item in arm.objects.items():
+            if name in moved or name in before.held:
+                continue
+            start, end = before.frames[name], after.frames[name]
+            for carrier in moved:
+                if self.cost.supports(carrier, name, before) > 0:  # It rides along.
+                    start = end if self.cost.supports(carrier, name, after) > 0 else start
+            total += math.dist(start.position, end.position)
+            total += 0.3 * item.radius * between(start.axes, end.axes)
+        return total / arm.reach.length if total < _UPSET * arm.reach.length else math.inf
+
+
+def next_errands(cost: Cost, arm: ArmModel, seen: Snapshot) -> list[Errand]:
+    """What to try next, in order. With nothing, the goal is met."""
+    goal, unmet = cost.goal, cost.unmet(seen)
+    aloft = tuple(
+        name for name in goal.heights if name != PALM and _is_aloft(name, goal, arm, seen)
+    )
+    grounded = [name for name in goal.subjects if name in unmet and name not in aloft]
+    # Open things first and shut them last, and finish with what is in the hand before the rest.
+    grounded.sort(key=lambda name: (0.5 - goal.openings.get(name, 0.5), name not in seen.held))
+    touched = tuple(
+        place.name for name, place in goal.near if name == PALM and cost.is_touch(place)
+    )
+    if grounded:
+        last = len(grounded) == 1 and not aloft
+        errands = [Errand((name,), cost, keeps=last and name in touched) for name in grounded]
+    elif unmet.intersection(aloft):
+        errands = _lifts(aloft, cost, arm, seen)
+    elif PALM in unmet and touched:
+        errands = [Errand(touched, cost, keeps=True, moves=False)]
+    else:
+        resting = (PALM, Place(REST)) in goal.near
+        kept = [
+            n for n in seen.held if n in (*aloft, *touched) or not (resting or n in goal.subjects)
+        ]
+        if len(kept) < len(seen.held) or (PALM in unmet and set(seen.held) & set(seen.openings)):
+            return [_setting_down(goal, arm, seen)]
+        return [Errand(seen.held, cost, keeps=True, moves=False)] * (PALM in unmet)
+    if seen.held and set(seen.held) != set(errands[0].names):
+        return [_setting_down(goal, arm, seen)]
+    return [errand for errand in errands if not seen.held or set(errand.names) == set(seen.held)]
+
+
+def _is_aloft(name: str, goal: Goal, arm: ArmModel, seen: Snapshot) -> bool:
+    frame = seen.frames[name]
+    clearance = (
+        goal.heights[name] - frame.position[2] + arm.items[name].bottom(frame) - arm.table_height
+    )
+    return clearance > TOLERANCE * arm.reach.length / 2
+
+
+def _lifts(names: tuple[str, ...], cost: Cost, arm: ArmModel, seen: Snapshot) -> list[Errand]:
+    """Two things are lifted in one grasp, so they must first stand together."""
+    lift = Errand(names, cost, keeps=True)
+    if len(names) == 1 or set(seen.held) == set(names):
+        return [lift]
+    gathers = [
+        Errand(
+            (name,),
+            Cost(Goal(((name, Place(other, "side")),), pace=cost.goal.pace), arm, snug=True),
+            False,
+        )
+        for name, other in sorted([names, names[::-1]], key=lambda pair: pair[0] not in seen.held)
+    ]
+    together = next(gathers[0].cost.terms(seen)).error < _TOGETHER
+    return [lift, *gathers] if together and not seen.held else gathers
+
+
+def _setting_down(goal: Goal, arm: ArmModel, seen: Snapshot) -> Errand:
+    """What already stands on something is let go where it is."""
+    name = seen.held[0]
+    item, frame = arm.items[name], seen.frames[name]
+    ground = arm.ground(frame.position[0], frame.position[1], frame.position[2], name)
+    stands = not item.loose or item.bottom(frame) - ground < TOLERANCE * arm.reach.length
+    near = () if stands else ((name, Place(TABLE, "top")),)
+    return Errand(seen.held, Cost(replace(Goal(near), pace=goal.pace), arm), keeps=False)
