@@ -12,7 +12,7 @@ from torch import nn
 
 from motorium.core.data.pictures import decode_picture
 from motorium.core.language.encoder import text_encoder
-from motorium.plugins.rplusx.clouds import about_vertical, bearing, distances
+from motorium.core.vision.clouds import about_vertical, bearing, distances
 from motorium.plugins.rplusx.execution.matching import Match
 from motorium.plugins.rplusx.execution.planning import Planner
 from motorium.plugins.rplusx.execution.surroundings import Surroundings, live_view

@@ -18,10 +18,10 @@ from motorium.core import Assignment, Refused, open_session
 from motorium.core.commands import no_progress
 from motorium.core.configuration import load_policy
 from motorium.core.data.artifacts import artifact_path
+from motorium.core.vision.clouds import View, inverse, moved, placement
 from motorium.hardware.sim.home.filming import film
 from motorium.hardware.sim.home.skills import SKILLS
 from motorium.hardware.sim.suites.home import PLAIN
-from motorium.plugins.rplusx.clouds import View, inverse, moved, placement
 from motorium.plugins.rplusx.recordings import open_recording
 from motorium.plugins.rplusx.stabilise import Stabiliser
 from motorium.services.catalogue import open_robot

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, distances, footprint
+from motorium.core.vision.clouds import Mask, View, distances, footprint
+from motorium.core.vision.surfaces import Labels, joined, pieces
 from motorium.plugins.rplusx.cutting import Cut
 from motorium.plugins.rplusx.footage import Footage
 from motorium.plugins.rplusx.hands.detector import INDEX_TIP, MIDDLE_KNUCKLE, WRIST
 from motorium.plugins.rplusx.hands.lifting import without_arms
-from motorium.plugins.rplusx.surfaces import Labels, joined, pieces
 from motorium.plugins.rplusx.things import filled
 
 _WITNESSES, _FURTHEST = 7, 25

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.ndimage import find_objects, gaussian_filter1d, label
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Indices, View
+from motorium.core.vision.clouds import Indices, View
+from motorium.core.vision.surfaces import off_surfaces
 from motorium.plugins.rplusx.footage import Footage, Track
 from motorium.plugins.rplusx.hands.detector import INDEX_TIP, MIDDLE_TIP, THUMB_TIP
 from motorium.plugins.rplusx.hands.lifting import from_bones, like_skin, skin_colour
-from motorium.plugins.rplusx.surfaces import off_surfaces
 
 _TIPS = [THUMB_TIP, INDEX_TIP, MIDDLE_TIP]
 _NEAR, _FLESH, _BLURRED = 0.04, 0.035, 0.012

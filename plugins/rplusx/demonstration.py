@@ -7,8 +7,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from motorium.core.fields import Floats
+from motorium.core.vision.clouds import Indices, Mask, View, distances, footprint
 from motorium.plugins.rplusx.changes import Sight, sights
-from motorium.plugins.rplusx.clouds import Indices, Mask, View, distances, footprint
 from motorium.plugins.rplusx.cutting import Cut, pauses
 from motorium.plugins.rplusx.footage import Footage
 from motorium.plugins.rplusx.hands import gripper

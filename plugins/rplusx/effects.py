@@ -9,7 +9,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import footprint
+from motorium.core.vision.clouds import footprint
 from motorium.plugins.rplusx.demonstration import Action
 
 Effect = Literal[

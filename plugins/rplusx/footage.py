@@ -7,11 +7,11 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, inverse, placement
+from motorium.core.vision.clouds import Mask, View, inverse, placement
+from motorium.core.vision.surfaces import find_surfaces, upward
 from motorium.plugins.rplusx.hands.lifting import lift, without_arms
 from motorium.plugins.rplusx.hands.tracking import Moment
 from motorium.plugins.rplusx.stabilise import Stabiliser
-from motorium.plugins.rplusx.surfaces import find_surfaces, upward
 
 _FEWEST_SIGHTINGS = 8
 

@@ -35,9 +35,9 @@ def ingest(
         return Ingested(library=folder, recordings=[], faults=faults)
     library = Library.create(folder)
     with bar("Loading the models", None):
+        from motorium.core.vision.transformer import use_threads
         from motorium.plugins.rplusx.retrieval.household import household
         from motorium.plugins.rplusx.retrieval.wishes import Wishes
-        from motorium.plugins.rplusx.vision.transformer import use_threads
 
         household()  # Both are kept on disk, so that the first search is quick.
         Wishes()

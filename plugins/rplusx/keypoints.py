@@ -11,7 +11,7 @@ import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.core.geometry import wrap_angle
-from motorium.plugins.rplusx.clouds import Indices, about_vertical, moved
+from motorium.core.vision.clouds import Indices, about_vertical, moved
 from motorium.plugins.rplusx.things import Thing
 
 COUNT = 6

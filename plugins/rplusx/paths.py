@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import moved
+from motorium.core.vision.clouds import moved
 
 
 @dataclass(frozen=True)

@@ -60,11 +60,11 @@ class RPlusX(Policy):
             self.retriever(self._library)
 
     def _retriever(self, folder: Path) -> "Retriever":
+        from motorium.core.vision.transformer import use_threads
         from motorium.plugins.rplusx.library import Library
         from motorium.plugins.rplusx.retrieval.choice import Retriever
         from motorium.plugins.rplusx.vision.dino import dino
         from motorium.plugins.rplusx.vision.siglip import picture_tower
-        from motorium.plugins.rplusx.vision.transformer import use_threads
 
         retriever = Retriever(Library(folder.expanduser()), Chat(self._vlm) if self._vlm else None)
         retriever.warm_up()

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, best_turns, inverse, moved
+from motorium.core.vision.clouds import Mask, View, best_turns, inverse, moved
 
 _MOST_KEYFRAMES, _CORNERS, _FEWEST = 12, 200, 8
 _ENOUGH_OVERLAP, _LOST = 0.65, 0.3

@@ -7,14 +7,14 @@ import numpy as np
 
 from motorium.core.data.episodes import Pixels
 from motorium.core.fields import Floats
+from motorium.core.vision.clouds import View, inverse, moved
+from motorium.core.vision.surfaces import off_surfaces
 from motorium.plugins.rplusx.clip import Stills
-from motorium.plugins.rplusx.clouds import View, inverse, moved
 from motorium.plugins.rplusx.demonstration import Action
 from motorium.plugins.rplusx.footage import Footage
 from motorium.plugins.rplusx.hands.gripper import WIDEST
 from motorium.plugins.rplusx.hands.lifting import without_arms
 from motorium.plugins.rplusx.hands.tracking import Moment
-from motorium.plugins.rplusx.surfaces import off_surfaces
 
 COUNT = 5
 

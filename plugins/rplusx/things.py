@@ -10,7 +10,7 @@ import numpy as np
 from motorium.core.data.episodes import Pixels
 from motorium.core.fields import Floats
 from motorium.core.language.encoder import Vectors
-from motorium.plugins.rplusx.clouds import Mask, View, distances, footprint, thinned, within_outline
+from motorium.core.vision.clouds import Mask, View, distances, footprint, thinned, within_outline
 
 PATCH_SIZE = 0.011
 """Metres. It is the same at any distance, so that a descriptor is too."""

@@ -3,46 +3,32 @@
 import mujoco
 import numpy as np
 
-from motorium.core import Embodiment, Incompatible, Observation, Scene
+from motorium.core import Embodiment, Incompatible, Observation
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
 from motorium.core.physics.inverse_kinematics import InverseKinematics
-from motorium.core.physics.world import World
-from motorium.plugins.rplusx.clouds import Mask
+from motorium.core.vision.clouds import Mask
+from motorium.core.vision.figure import Figure
 
 TOOL = "tool"
 
-_SETTLING = 0.5
 _OFF, _ASKEW, _JUMP = 0.004, 0.06, 0.7
 """Metres and radians by which a pose may be missed, and radians that a joint may move for it."""
-_ROUND = (
-    mujoco.mjtGeom.mjGEOM_SPHERE,
-    mujoco.mjtGeom.mjGEOM_CAPSULE,
-    mujoco.mjtGeom.mjGEOM_CYLINDER,
-)
 
 
 class Arm:
     def __init__(self, body: Embodiment) -> None:
         self.body, self.joints = body, JointArrays(body.joints)
-        self._world = world = World(body, Scene(floor=None))
+        self.figure = Figure(body)
+        self._world = world = self.figure.world
         if not world.grippers:
             raise Incompatible(f"rplusx needs a gripper that is part of {body.name}'s model.")
         self.gripper, self._kinematics = body.grippers[0], InverseKinematics(body)
         model, self._site = world.model, world.sites[TOOL]
-        self._data = data = world.at_home()
-        self._states, boxes = [], []
-        hand = model.body_weldid[model.site_bodyid[self._site]]
-        carried = np.arange(model.nbody) == hand
-        for index in range(hand + 1, model.nbody):
-            carried[index] = carried[model.body_parentid[index]]
-        self._hand = np.flatnonzero(carried[model.geom_bodyid])
+        self._data, self._hand, boxes = self.figure.data, self.figure.hand(TOOL), []
         self._moving = np.flatnonzero(model.body_weldid[model.geom_bodyid])
-        for end in model.actuator_ctrlrange[world.grippers[self.gripper]]:
-            data.ctrl[world.grippers[self.gripper]] = end
-            mujoco.mj_step(model, data, round(_SETTLING / model.opt.timestep))
-            mujoco.mj_kinematics(model, data)
-            self._states.append(data.qpos.copy())
+        for opening in (0, 1):
+            self.figure.pose(body.home, opening)
             boxes.append(self._hand_boxes())
         self._boxes = np.array(boxes)
         fingers = self._boxes[1][self._boxes[1, :, 1, 2] > -0.005]
@@ -73,47 +59,21 @@ class Arm:
     def stand(self, observation: Observation) -> None:
         """Note where the base is."""
         self._base = Observation.model_construct(time=0, base_pose=observation.base_pose)
-        self._pose_at(self.body.home, 1)
+        self.figure.stand(observation)
+        self.figure.pose(self.body.home, 1)
         self.shoulder: Floats = self._data.joint(self.body.joint_names[0]).xanchor.copy()
 
-    def _pose_at(self, positions: Floats, opening: float) -> None:
-        data = self._data
-        data.qpos, data.qvel = (1 - opening) * self._states[0] + opening * self._states[1], 0
-        self._world.set_state(data, self._base)
-        data.qpos[self._world.positions] = positions
-        mujoco.mj_kinematics(self._world.model, data)
-
     def tool_at(self, positions: Floats) -> Floats:
-        self._pose_at(positions, 1)
+        self.figure.pose(positions, 1)
         return self._world.end_effector_pose(self._data, TOOL)
 
-    def holds(
-        self, points: Floats, positions: Floats, opening: float, margin: float, whole: bool = False
-    ) -> Mask:
-        """Which points are within a margin of the links that move or, with `whole`, of any."""
-        self._pose_at(positions, opening)
-        model, data, inside = self._world.model, self._data, np.zeros(len(points), bool)
-        geoms = np.arange(model.ngeom) if whole else self._moving
-        centres = data.geom_xpos[geoms]
-        squares = (
-            np.square(points).sum(axis=1)[:, None]
-            - 2 * points @ centres.T
-            + np.square(centres).sum(axis=1)
-        )
-        near = squares < (model.geom_rbound[geoms] + max(margin, 0)) ** 2
-        for column in np.flatnonzero(near.any(axis=0)):
-            geom, some = geoms[column], np.flatnonzero(near[:, column])
-            centre, half = model.geom_aabb[geom].reshape(2, 3)
-            local = np.abs(
-                (points[some] - centres[column]) @ data.geom_xmat[geom].reshape(3, 3) - centre
-            )
-            if model.geom_type[geom] in _ROUND:
-                local[:, 0] = np.hypot(local[:, 0], local[:, 1])
-            inside[some] |= (local < half + margin).all(axis=1)
-        return inside
+    def holds(self, points: Floats, positions: Floats, opening: float, margin: float) -> Mask:
+        """Which points are within a margin of the links that move."""
+        self.figure.pose(positions, opening)
+        return self.figure.holds(points, margin, self._moving)
 
     def strikes_itself(self, positions: Floats) -> bool:
-        self._pose_at(positions, 1)
+        self.figure.pose(positions, 1)
         mujoco.mj_collision(self._world.model, self._data)
         return bool((self._data.contact.dist < -0.002).any())
 
@@ -137,7 +97,7 @@ class Arm:
     def push(self, positions: Floats, efforts: Floats) -> Floats:
         """The force with which the tool bears on the world, if the joints give these efforts."""
         model, data, own = self._world.model, self._data, self._world.velocities
-        self._pose_at(positions, 1)
+        self.figure.pose(positions, 1)
         mujoco.mj_forward(model, data)
         jacobian = np.zeros((6, model.nv))
         mujoco.mj_jacSite(model, data, jacobian[:3], jacobian[3:], self._site)

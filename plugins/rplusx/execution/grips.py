@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
 from motorium.core.geometry import facing
-from motorium.plugins.rplusx import clouds
+from motorium.core.vision import clouds
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from motorium.core import Refused
 from motorium.core.fields import Floats
+from motorium.core.vision.clouds import about_vertical, bearing, distances, inverse, moved
 from motorium.plugins.rplusx import keypoints
-from motorium.plugins.rplusx.clouds import about_vertical, bearing, distances, inverse, moved
 from motorium.plugins.rplusx.demonstration import Demonstration
 from motorium.plugins.rplusx.execution.readiness import require_undone, require_unplaced
 from motorium.plugins.rplusx.execution.surroundings import Surroundings

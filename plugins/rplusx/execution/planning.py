@@ -12,7 +12,8 @@ from motorium.core import Refused
 from motorium.core.fields import Floats
 from motorium.core.geometry import facing
 from motorium.core.scene import Solid
-from motorium.plugins.rplusx.clouds import bearing, distances
+from motorium.core.vision.clouds import bearing, distances
+from motorium.core.vision.surfaces import support
 from motorium.plugins.rplusx.execution import grips
 from motorium.plugins.rplusx.execution.arm import Arm
 from motorium.plugins.rplusx.execution.checks import fault_of
@@ -33,7 +34,6 @@ from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.hands.gripper import Kind
 from motorium.plugins.rplusx.imitation import Work
 from motorium.plugins.rplusx.paths import GripperPath, progress
-from motorium.plugins.rplusx.surfaces import support
 
 _TRIES = 14
 _BACK, _CLEAR, _DOUBT = 0.07, 0.04, 0.02

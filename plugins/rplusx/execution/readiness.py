@@ -6,13 +6,13 @@ import numpy as np
 
 from motorium.core import Refused
 from motorium.core.fields import Floats
+from motorium.core.vision.clouds import moved
+from motorium.core.vision.surfaces import support
 from motorium.plugins.rplusx import keypoints
-from motorium.plugins.rplusx.clouds import moved
 from motorium.plugins.rplusx.demonstration import Demonstration
 from motorium.plugins.rplusx.execution.surroundings import Surroundings
 from motorium.plugins.rplusx.keypoints import Found, Sought
 from motorium.plugins.rplusx.retrieval.captions import Caption
-from motorium.plugins.rplusx.surfaces import support
 from motorium.plugins.rplusx.things import Thing
 
 _ALONE = 1.3

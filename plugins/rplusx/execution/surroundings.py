@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from motorium.core import Observation, Refused
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, placement, thinned
+from motorium.core.vision.clouds import Mask, View, placement, thinned
+from motorium.core.vision.surfaces import find_surfaces, joined, off_surfaces, pieces
 from motorium.plugins.rplusx.execution.arm import Arm
-from motorium.plugins.rplusx.surfaces import find_surfaces, joined, off_surfaces, pieces
 from motorium.plugins.rplusx.things import SPACING, Thing, describe
 
 _MOST_BODIES, _OWN_MARGIN = 16, 0.015
@@ -29,14 +28,8 @@ class Surroundings:
 
     @classmethod
     def seen(cls, view: View, arm: Arm, joints: Floats, opening: float) -> "Surroundings":
-        others = view.depth > 0
-        coarse = view.points[::4, ::4]
-        own = arm.holds(
-            coarse.reshape(-1, 3).astype(float), joints, opening, _OWN_MARGIN, whole=True
-        )
-        arms = (own.reshape(coarse.shape[:2]) & others[::4, ::4]).view(np.uint8)
-        arms = cv2.dilate(arms, np.ones((3, 3)))
-        others &= cv2.resize(arms, others.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
+        arm.figure.pose(joints, opening)
+        others = (view.depth > 0) & ~arm.figure.silhouette(view, _OWN_MARGIN)
         surfaces = find_surfaces(view, others)
         labels = joined(view, pieces(view, surfaces, others), surfaces)
         sizes = np.bincount(labels.ravel())[1:]
@@ -72,11 +65,7 @@ def live_view(observation: Observation, camera: str | None) -> View:
             )
         if not frame.depth.any():
             raise Refused("The camera's depth has no readings, so the robot stays still.")
-        scale = min(_LONGEST / max(frame.depth.shape), 1)
-        rgb = cv2.resize(frame.rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        depth = cv2.resize(frame.depth, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        intrinsics = scale * frame.intrinsics + (scale - 1) * np.array([0, 0, 0.5, 0.5])
-        return View(rgb, depth, intrinsics, placement(frame.pose))
+        return View.of(frame, placement(frame.pose)).shrunk(_LONGEST)
     raise Refused(
         f"rplusx needs a camera with depth, intrinsics and a pose, and {camera or 'each here'} "
         "lacks some of them. Send all three or, with a simulated robot, use --scene home."

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import best_turns, unit
+from motorium.core.vision.clouds import best_turns, unit
 from motorium.plugins.rplusx.hands.detector import (
     INDEX_KNUCKLE,
     INDEX_TIP,

@@ -5,7 +5,7 @@ import numpy as np
 
 from motorium.core.data.episodes import Pixels
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View
+from motorium.core.vision.clouds import Mask, View
 from motorium.plugins.rplusx.hands.detector import BONES, INDEX_TIP, MIDDLE_KNUCKLE, WRIST, Sighting
 
 _RADII = np.array([18, 14, 13, 10, 8, *[11, 9, 8, 7] * 4]) / 1000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from motorium.plugins.rplusx.clouds import level_fit
+from motorium.core.vision.clouds import level_fit
 from motorium.plugins.rplusx.imitation.examples import Example, Keypoints, Work
 from motorium.plugins.rplusx.paths import GripperPath, progress
 

@@ -14,8 +14,8 @@ from scipy.special import expit
 
 from motorium.core.fields import Floats
 from motorium.core.language.encoder import Vectors
+from motorium.core.vision.clouds import unit
 from motorium.plugins.rplusx.clip import Clip
-from motorium.plugins.rplusx.clouds import unit
 from motorium.plugins.rplusx.retrieval.captions import Caption
 from motorium.plugins.rplusx.retrieval.household import NAMED, household, photo_of, stems
 from motorium.plugins.rplusx.retrieval.interjections import no_request

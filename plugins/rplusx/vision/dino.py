@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from motorium.core.data.episodes import Pixels
 from motorium.core.language.encoder import Vectors
-from motorium.plugins.rplusx.clouds import Mask
-from motorium.plugins.rplusx.vision.transformer import (
+from motorium.core.vision.clouds import Mask
+from motorium.core.vision.transformer import (
     Block,
     FeedForward,
     Pair,

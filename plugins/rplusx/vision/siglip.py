@@ -13,12 +13,12 @@ from torch.nn import functional
 from motorium.core.data.downloads import pretrained_file
 from motorium.core.data.episodes import Pixels
 from motorium.core.language.encoder import Vectors
-from motorium.plugins.rplusx.vision.transformer import (
-    Block,
-    FeedForward,
+from motorium.core.vision.transformer import (
     Weights,
     attend,
+    clip_blocks,
     encode,
+    feed_forward,
     norm,
 )
 
@@ -31,23 +31,6 @@ _LAYERS, _TOKENS, _END = 12, 64, 1
 _AT_ONCE = 16
 
 
-def _feed_forward(weights: Weights, layer: str, before: str) -> FeedForward:
-    first, up, down = (weights.pair(f"{layer}.{name}") for name in (before, "mlp.fc1", "mlp.fc2"))
-    return FeedForward(first, up, down, "tanh")
-
-
-def _blocks(weights: Weights) -> list[Block]:
-    return [
-        Block(
-            weights.pair(f"{layer}.layer_norm1"),
-            weights.pair(*(f"{layer}.self_attn.{part}_proj" for part in "qkv")),
-            weights.pair(f"{layer}.self_attn.out_proj"),
-            _feed_forward(weights, layer, "layer_norm2"),
-        )
-        for layer in (f"encoder.layers.{index}" for index in range(_LAYERS))
-    ]
-
-
 def _units(vectors: torch.Tensor) -> Vectors:
     return functional.normalize(vectors.float()).cpu().numpy()
 
@@ -55,7 +38,10 @@ def _units(vectors: torch.Tensor) -> Vectors:
 class PictureTower:
     def __init__(self) -> None:
         weights = Weights(MODEL, "vision_model.")
-        self._blocks, self._last = _blocks(weights), weights.pair("post_layernorm")
+        self._blocks, self._last = (
+            clip_blocks(weights, _LAYERS, "tanh"),
+            weights.pair("post_layernorm"),
+        )
         self._patches = weights.pair("embeddings.patch_embedding")
         self._places = weights["embeddings.position_embedding.weight"]
         weight, bias = (weights[f"head.attention.in_proj_{part}"] for part in ("weight", "bias"))
@@ -65,7 +51,7 @@ class PictureTower:
             (weight[width:], bias[width:]),
             weights.pair("head.attention.out_proj"),
         )
-        self._head = _feed_forward(weights, "head", "layernorm")
+        self._head = feed_forward(weights, "head", "layernorm", "tanh")
 
     @torch.inference_mode()
     def __call__(self, pictures: Sequence[Pixels]) -> Vectors:
@@ -92,7 +78,10 @@ class PictureTower:
 class TextTower:
     def __init__(self) -> None:
         weights = Weights(MODEL, "text_model.")
-        self._blocks, self._last = _blocks(weights), weights.pair("final_layer_norm")
+        self._blocks, self._last = (
+            clip_blocks(weights, _LAYERS, "tanh"),
+            weights.pair("final_layer_norm"),
+        )
         self._words = weights["embeddings.token_embedding.weight"]
         self._places = weights["embeddings.position_embedding.weight"]
         self._head = weights.pair("head")

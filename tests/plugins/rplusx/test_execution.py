@@ -13,8 +13,8 @@ from motorium.core.control.loop import ControlLoop
 from motorium.core.geometry import flat_pose
 from motorium.core.physics.world import object_name
 from motorium.core.scene import Solid
+from motorium.core.vision.clouds import about_vertical, moved
 from motorium.hardware.sim.suites import home
-from motorium.plugins.rplusx.clouds import about_vertical, moved
 from motorium.plugins.rplusx.imitation import ClosedForm, Example, Keypoints, Work, tokens
 from motorium.plugins.rplusx.paths import GripperPath
 from motorium.services.evaluation import Evaluation, evaluate

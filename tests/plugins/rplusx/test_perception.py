@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from motorium.core import Unavailable
+from motorium.core.vision import clouds
+from motorium.core.vision.clouds import View, inverse, moved, placement
 from motorium.hardware.sim.home import hand
 from motorium.hardware.sim.home.filming import takes
 from motorium.hardware.sim.home.skills import SKILLS
-from motorium.plugins.rplusx import clouds
-from motorium.plugins.rplusx.clouds import View, inverse, moved, placement
 from motorium.plugins.rplusx.footage import steadied
 from motorium.plugins.rplusx.hands import gripper, weights
 from motorium.plugins.rplusx.hands.detector import Detector

@@ -1,4 +1,4 @@
-"""The encoder that DINOv2 and both of SigLIP's towers share, run straight from their weights."""
+"""The encoder that DINOv2, SigLIP and OWL-ViT share, run straight from their weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,10 +48,14 @@ def norm(x: Tensor, pair: Pair) -> Tensor:
     return functional.layer_norm(x, x.shape[-1:], *pair, eps=1e-6)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+def attend(query: Tensor, key: Tensor, value: Tensor, *, causal: bool = False) -> Tensor:
     """With heads of 64 numbers."""
-    heads = (x.unflatten(-1, (-1, 64)).transpose(1, 2) for x in (query, key, value))
-    return functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
+    q, k, v = (x.unflatten(-1, (-1, 64)).transpose(1, 2) for x in (query, key, value))
+    return (
+        functional.scaled_dot_product_attention(q, k, v, is_causal=causal)
+        .transpose(1, 2)
+        .flatten(2)
+    )
 
 
 @dataclass(frozen=True)
@@ -60,9 +64,12 @@ class FeedForward:
     up: Pair
     down: Pair
     gelu: str
+    """How it is approximated: `none`, `tanh` or `sigmoid`."""
 
     def __call__(self, x: Tensor) -> Tensor:
         wide = functional.linear(norm(x, self.before), *self.up)
+        if self.gelu == "sigmoid":
+            return x + functional.linear(wide * torch.sigmoid(1.702 * wide), *self.down)
         return x + functional.linear(functional.gelu(wide, approximate=self.gelu), *self.down)
 
 
@@ -74,11 +81,31 @@ class Block:
     feed_forward: FeedForward
 
 
-def encode(blocks: Sequence[Block], x: Tensor, lengths: Sequence[int] | None = None) -> Tensor:
+def feed_forward(weights: Weights, layer: str, before: str, gelu: str) -> FeedForward:
+    first, up, down = (weights.pair(f"{layer}.{name}") for name in (before, "mlp.fc1", "mlp.fc2"))
+    return FeedForward(first, up, down, gelu)
+
+
+def clip_blocks(weights: Weights, layers: int, gelu: str) -> list[Block]:
+    """Of a tower whose weights are named as CLIP's are."""
+    return [
+        Block(
+            weights.pair(f"{layer}.layer_norm1"),
+            weights.pair(*(f"{layer}.self_attn.{part}_proj" for part in "qkv")),
+            weights.pair(f"{layer}.self_attn.out_proj"),
+            feed_forward(weights, layer, "layer_norm2", gelu),
+        )
+        for layer in (f"encoder.layers.{index}" for index in range(layers))
+    ]
+
+
+def encode(
+    blocks: Sequence[Block], x: Tensor, lengths: Sequence[int] | None = None, causal: bool = False
+) -> Tensor:
     """`lengths` split the tokens into sequences that do not see each other."""
     for block in blocks:
         mixed = functional.linear(norm(x, block.before), *block.into)
-        runs = mixed.split(list(lengths or x.shape[1:2]), dim=1)
-        seen = torch.cat([attend(*run.chunk(3, dim=-1)) for run in runs], dim=1)
+        runs = (run.chunk(3, dim=-1) for run in mixed.split(list(lengths or x.shape[1:2]), dim=1))
+        seen = torch.cat([attend(q, k, v, causal=causal) for q, k, v in runs], dim=1)
         x = block.feed_forward(x + functional.linear(seen, *block.out))
     return x

@@ -9,7 +9,7 @@ from scipy.ndimage import find_objects
 from scipy.sparse.csgraph import connected_components
 
 from motorium.core.fields import Floats
-from motorium.plugins.rplusx.clouds import Mask, View, outline
+from motorium.core.vision.clouds import Mask, View, outline
 
 Labels = NDArray[np.int32]
 

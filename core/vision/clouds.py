@@ -26,6 +26,13 @@ def placement(pose: Floats) -> Floats:
     return matrix
 
 
+def pose_of(matrix: Floats) -> Floats:
+    from scipy.spatial.transform import Rotation
+
+    turn = Rotation.from_matrix(matrix[:3, :3]).as_quat(canonical=True, scalar_first=True)
+    return np.concatenate([matrix[:3, 3], turn])
+
+
 def moved(by: Floats, points: Floats) -> Floats:
     return points @ by[:3, :3].T.astype(points.dtype) + by[:3, 3].astype(points.dtype)
 
@@ -114,6 +121,14 @@ class View:
         return cls(
             frame.rgb, frame.depth, frame.intrinsics, np.eye(4) if camera is None else camera
         )
+
+    def shrunk(self, longest: int) -> "View":
+        """With at most so many pixels along a side."""
+        scale = min(longest / max(self.depth.shape), 1)
+        rgb = cv2.resize(self.rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        depth = cv2.resize(self.depth, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        intrinsics = scale * self.intrinsics + (scale - 1) * np.array([0, 0, 0.5, 0.5])
+        return View(rgb, depth, intrinsics, self.camera)
 
     def lift(self, pixels: Floats, depths: Floats) -> Floats:
         """Pixels are x and then y."""
