@@ -20,7 +20,7 @@ from motorium.core.policy import check_fit
 from motorium.hardware.sim.builtin import at_the_table, from_file
 
 SCENES = {"floor": Scene()}
-KITCHEN, HOME, TABLETOP = "kitchen", "home", "tabletop"
+KITCHEN, HOME, TABLETOP, BY_CAMERA = "kitchen", "home", "tabletop", "tabletop-camera"
 """Scenes that differ from run to run. The first two are set out for the instruction."""
 
 _USUAL_ROBOTS = ("sim/quadruped", "sim/arm", "sim/mobile")
@@ -72,17 +72,21 @@ def find_scene(name: str) -> Scene:
     """A built-in scene, or the one in a YAML file."""
     is_file = Path(name).suffix.lower() in (".yaml", ".yml")
     if not is_file and name not in SCENES:
-        raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME, TABLETOP])
+        raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME, TABLETOP, BY_CAMERA])
     return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
 
 
 def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotSetup) -> Robot:
     """A robot in a scene that a user named, or else in its own, set out for the instruction."""
     name, _, other = (scene or "").partition(":")
-    if name in (HOME, TABLETOP):
+    if name in (HOME, TABLETOP, BY_CAMERA):
         bare = open_robot(robot, setup.model_copy(update={"scene": Scene()}))  # With no kitchen.
         if name == TABLETOP:
             return at_the_table(bare, setup)
+        if name == BY_CAMERA:
+            from motorium.hardware.sim.tabletop.watched import under_the_camera
+
+            return under_the_camera(bare, setup.seed)
         from motorium.hardware.sim.home.arrival import at_home
 
         return at_home(bare, other or instruction, setup.seed)

@@ -68,7 +68,7 @@ class _CameraNeeds(Needs):
 
     def lacking(self, robot: Embodiment) -> str | None:
         rest = tuple(part for part in self.observation if part != "cameras")
-        return Needs(**dict(self) | {"observation": rest}).lacking(robot)
+        return Needs.model_validate(dict(self) | {"observation": rest}).lacking(robot)
 
 
 class _PerceivingPolicy(Policy):
@@ -78,7 +78,9 @@ class _PerceivingPolicy(Policy):
         needed = [part for part in (*own.observation, *_SEEN_WITH) if part not in _SEEN]
         optional = [part for part in (*own.optional, *_HELPFUL) if part not in (*_SEEN, *needed)]
         parts = {"observation": dict.fromkeys(needed), "optional": dict.fromkeys(optional)}
-        self.needs = _CameraNeeds(**dict(own) | {key: tuple(it) for key, it in parts.items()})
+        self.needs = _CameraNeeds.model_validate(
+            dict(own) | {key: tuple(it) for key, it in parts.items()}
+        )
         self.options = getattr(policy, "options", Options)
 
     def __getattr__(self, name: str) -> Any:

@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from motorium.core.fields import Floats
 from motorium.core.physics.world import FLOOR, object_name
 
 Colour = tuple[float, float, float]
@@ -17,6 +18,8 @@ GLOW = "glow/"
 """With an object's name and a space, starts the name of a material that the object switches on."""
 _REPEATS_A_METRE = 2.0
 _FLOOR_REACH = 8.0
+_PAPER = 0.0002
+"""Metres by which a sticker stands out."""
 
 
 class Lamps:
@@ -37,12 +40,39 @@ class Lamps:
 
 
 @dataclass(frozen=True)
+class Sticker:
+    """A square picture that is only drawn, such as a tag."""
+
+    pixels: NDArray[np.uint8]
+    """Grey, with the first row toward its +y."""
+    side: float
+    pose: Floats
+    """Of its face, in the frame of the object that it is on, or else of the world."""
+    on: str | None = None
+
+    def add_to(self, spec: mujoco.MjSpec, name: str) -> None:
+        texture = spec.add_texture(name=name, type=mujoco.mjtTexture.mjTEXTURE_2D)
+        texture.height, texture.width = self.pixels.shape
+        texture.nchannel, texture.data = 3, np.repeat(self.pixels, 3).tobytes()
+        material = spec.add_material(name=name, specular=0)
+        material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = name
+        body = spec.body(object_name(self.on)) if self.on else spec.worldbody
+        card = body.add_geom(mujoco.MjSpec().default, name=name, material=name, mass=0)
+        card.type, card.size = mujoco.mjtGeom.mjGEOM_BOX, [self.side / 2, self.side / 2, _PAPER]
+        card.pos, card.quat = self.pose[:3], self.pose[3:]
+        card.contype = card.conaffinity = 0
+
+
+@dataclass(frozen=True)
 class Look:
     ambient: Colour = (0.5, 0.5, 0.5)
     sun: Colour = (0.5, 0.5, 0.5)
     sun_direction: tuple[float, float, float] = (0.3, 0.2, -1.0)
     surfaces: Mapping[str, NDArray[np.uint8]] = field(default_factory=dict)
     """A tiling picture for the shapes whose names end with the key."""
+    stickers: tuple[Sticker, ...] = ()
+    facets: tuple[int, int] = (10, 4)
+    """Around and along a round shape. So few make it look smaller than it is, but are quick."""
 
     def apply(self, spec: mujoco.MjSpec) -> None:
         """Light and cover a model, for cameras that must be quick on a CPU."""
@@ -51,7 +81,10 @@ class Look:
         sun.ambient = self.ambient
         visual = spec.visual
         visual.headlight.active = 0
-        visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = 10, 4, 1
+        visual.quality.numslices, visual.quality.numstacks, visual.quality.numquads = (
+            *self.facets,
+            1,
+        )
         visual.quality.offsamples = visual.quality.shadowsize = 0
         spec.stat.extent, visual.map.znear, visual.map.zfar = 1.0, 0.015, 20
         if floor := spec.geom(FLOOR):  # An endless one is drawn as thousands of tiles.
@@ -60,6 +93,8 @@ class Look:
 
     def cover(self, spec: mujoco.MjSpec) -> None:
         """Put the pictures on the surfaces."""
+        for index, sticker in enumerate(self.stickers):
+            sticker.add_to(spec, f"look/sticker/{index}")
         geoms = [geom for geom in spec.geoms if geom.name.startswith("scene/")]
         for key, pixels in self.surfaces.items():
             name = f"look/{key}"

@@ -53,8 +53,13 @@ class SimRobot:
         self.stage(setup.scene or Scene(), look)
 
     def stage(self, scene: Scene, look: Look | None = None) -> None:
-        """Move to other surroundings. Call `place` next."""
-        self.scene, self.look = scene, look or Look()
+        """Move to other surroundings. Call `place` next.
+
+        `world.scene` is all of them. If they must be seen, `scene` tells of no fixture or object.
+        """
+        untold: dict[str, object] = {"fixtures": {}, "objects": {}}
+        self.scene = scene.model_copy(update=untold) if scene.perception else scene
+        self.look = look or Look()
         self.world = World(self.embodiment, scene, self.look.apply)
         self.model, self.data = self.world.model, self.world.at_home()
         option, period = self.model.opt, self.embodiment.control_period

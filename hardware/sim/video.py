@@ -133,7 +133,9 @@ class Film:
         robot, (width, height) = self._robot, self._size
         size = _span(robot)
         model = World(
-            robot.embodiment, robot.scene, lambda s: _dress(s, robot.look, size, width, height)
+            robot.embodiment,
+            robot.world.scene,
+            lambda s: _dress(s, robot.look, size, width, height),
         ).model
         data, options, camera = mujoco.MjData(model), mujoco.MjvOption(), mujoco.MjvCamera()
         options.sitegroup[:], lamps = 0, Lamps(model)

@@ -20,6 +20,12 @@ ALONG_Y = np.array([0, 0, 0, math.sqrt(0.5), math.sqrt(0.5), 0, 0])
 _WOOD, _PALE, _CHROME = (0.55, 0.36, 0.2), (0.86, 0.76, 0.6), (0.72, 0.75, 0.8)
 _YELLOW, _BROWN, _BLUE = (0.97, 0.84, 0.16), (0.3, 0.18, 0.08), (0.2, 0.42, 0.8)
 _BOARD = 0.008
+_PLATE_RINGS = (
+    (0.142, _BLUE),
+    (0.134, (0.95, 0.95, 0.93)),
+    (0.104, (0.74, 0.74, 0.74)),
+    (0.096, (0.9, 0.9, 0.88)),
+)
 
 
 def moved(shape: SolidT, frame: Floats) -> SolidT:
@@ -93,12 +99,22 @@ LOOSE = {
         solid("cylinder", (0.05, 0.09), (0.05, 0.55, 0.25), 0, 0, 0.045),
         0.13,
         markings=[
-            solid("cylinder", (0.044, 0.004), _CHROME, 0, 0, 0.0435),
+            *(solid("cylinder", (0.0506, 0.005), _CHROME, 0, 0, z) for z in (-0.0426, 0.0428)),
+            solid("cylinder", (0.043, 0.001), (0.5, 0.52, 0.56), 0, 0, 0.045),
+            solid("cylinder", (0.013, 0.001), (0.1, 0.1, 0.1), 0.011, 0, 0.0452),
+            solid("box", (0.02, 0.01, 0.001), (0.9, 0.9, 0.92), -0.004, 0, 0.0454),
             solid("cylinder", (0.051, 0.02), (0.96, 0.96, 0.94), 0, 0, 0.005),
         ],
     ),
     "bowl": _bowl(),
-    "plate": _object(solid("cylinder", (0.15, 0.012), (0.95, 0.95, 0.93), 0, 0, 0.006), 0.3),
+    "plate": _object(
+        solid("cylinder", (0.15, 0.012), (0.95, 0.95, 0.93), 0, 0, 0.006),
+        0.3,
+        markings=[
+            solid("cylinder", (across, 0.001), colour, 0, 0, 0.0056 + 0.0001 * layer)
+            for layer, (across, colour) in enumerate(_PLATE_RINGS)
+        ],
+    ),
 }
 
 _DEPTH, _SPAN, _SIDE, _FLOOR = 0.22, 0.22, 0.08, 0.012

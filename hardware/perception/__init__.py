@@ -1,0 +1,1 @@
+"""Perceivers: tags and detectors that turn pictures into object poses."""
