@@ -28,7 +28,7 @@ _FOOTPRINTS = {
     "banana": 0.08,
     "box": 0.045,
     "can": 0.05,
-    "bowl": 0.08,
+    "bowl": 0.09,
     "plate": 0.075,
 }
 _FINGER_ROOM = 0.055

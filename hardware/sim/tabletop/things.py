@@ -71,10 +71,10 @@ def _banana() -> SceneObject:
 
 
 def _bowl() -> SceneObject:
-    lean = np.array([0.066, 0, 0.022, math.cos(0.2), 0, math.sin(0.2), 0])
-    wall = moved(solid("box", (0.006, 0.048, 0.048), _BLUE, 0, 0), lean)
+    lean = np.array([0.076, 0, 0.022, math.cos(0.2), 0, math.sin(0.2), 0])
+    wall = moved(solid("box", (0.006, 0.055, 0.048), _BLUE, 0, 0), lean)
     return _object(
-        solid("cylinder", (0.12, _BOARD), _BLUE, 0, 0, _BOARD / 2),
+        solid("cylinder", (0.14, _BOARD), _BLUE, 0, 0, _BOARD / 2),
         0.25,
         parts=[moved(wall, flat_pose(0, 0, 0, math.tau * side / 10)) for side in range(10)],
     )

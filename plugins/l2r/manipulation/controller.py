@@ -17,8 +17,9 @@ from motorium.plugins.l2r.manipulation.model import ArmModel, State
 from motorium.plugins.l2r.manipulation.path import Arm
 from motorium.plugins.l2r.manipulation.rewards import Goal
 from motorium.plugins.l2r.manipulation.rollout import Rollout, Simulator
-from motorium.plugins.l2r.manipulation.search import Manoeuvre, Search
+from motorium.plugins.l2r.manipulation.search import Search
 from motorium.plugins.l2r.manipulation.survey import workspace
+from motorium.plugins.l2r.manipulation.trial import Hurdle, Manoeuvre, replayed
 from motorium.plugins.l2r.settings import ArmSettings
 
 LOOK_EVERY, CHUNK = 0.2, 1.0
@@ -29,8 +30,8 @@ _SURPRISE = 0.008
 """Reaches between prediction and fact, past which the rest of a plan is simulated again."""
 _SLACK = 2 * TOLERANCE
 """By how much its error may then have grown."""
-_MOST_TRIES = 6
-"""Manoeuvres for each object of a stage."""
+_MOST_TRIES, _MOST_FAILURES = 6, 3
+"""Manoeuvres for each object of a stage, and searches in it that may find nothing."""
 _LONGEST_GAP = 1.0
 
 
@@ -66,8 +67,9 @@ class ArmController:
 
     def _enter(self, index: int) -> None:
         self.index, self._tries, self.done = index, 0, False
+        self._failures, self._hurdle = 0, Hurdle.PHYSICS
         self._met_at: float | None = None
-        self._thinking: Generator[int, None, Manoeuvre | None] | None = None
+        self._thinking: Generator[int, None, Manoeuvre] | None = None
 
     def act(self, observation: Observation) -> Action:
         model, time = self._arm.model, observation.time
@@ -108,19 +110,15 @@ class ArmController:
         rows = state.ctrl + np.cumsum(slowing)[:, None] * stride
         qpos, qvel = (np.tile(part, (count + 1, 1)) for part in (state.qpos, 0 * state.qvel))
         still = Rollout(rows, qpos, qvel)
-        return self.simulator.roll(state, rows, (), strict=False) or still
+        return self.simulator.roll(state, rows, (), strict=False, fine=True) or still
 
     def _still_works(self, state: State, rest: np.ndarray) -> bool:
         """The warm start: what remains of the plan, tried from how things really are."""
         assert self._manoeuvre
-        model, errand = self._arm.model, self._manoeuvre.errand
-        if (course := self.simulator.roll(state, rest, errand.names)) is None:
-            return False
-        end = model.snapshot(course.state())
-        if errand.error(end) > self._manoeuvre.error + _SLACK:
-            return False
-        self._set_course(course, self._time)
-        return math.isfinite(errand.disturbance(model, self._seen, end))
+        course = replayed(self._arm, self.simulator, self._manoeuvre, state, rest, _SLACK)
+        if course:
+            self._set_course(course, self._time)
+        return course is not None
 
     def _think(self, time: float) -> None:
         assert self._course
@@ -128,7 +126,9 @@ class ArmController:
             if self._met_at is None:
                 start = self._course.state()
                 cost = Cost(self.current, self._arm.model)
-                if errands := next_errands(cost, self._arm.model, self._arm.model.snapshot(start)):
+                if errands := next_errands(
+                    cost, self._arm.model, self._arm.model.snapshot(start), self._random
+                ):
                     self._thinking = self._solve(errands, start)
                     break
                 self._met_at = time
@@ -143,31 +143,34 @@ class ArmController:
             while spent < self._settings.effort * LOOK_EVERY:
                 spent += next(self._thinking)
         except StopIteration as end:
-            self._thinking, self._manoeuvre = None, end.value
-            self._begin(time)
+            self._thinking = None
+            self._begin(end.value, time)
 
-    def _solve(self, errands: list[Errand], start: State) -> Generator[int, None, Manoeuvre | None]:
+    def _solve(self, errands: list[Errand], start: State) -> Generator[int, None, Manoeuvre]:
         self._tries += 1
         self._arm.kinematics.stand_at(start.qpos)
         if self._tries <= _MOST_TRIES * max(len(self.current.subjects), 1):
-            for errand in errands:
-                search = Search(self._arm, self.simulator, errand, start, self._grasp, self._random)
-                if manoeuvre := (yield from search.run(self._settings)):
-                    return manoeuvre
-        return None
+            for index, errand in enumerate(errands):
+                search = Search(self._arm, self.simulator, errand, start, self._random)
+                found = yield from search.run(self._settings, self._grasp)
+                if isinstance(found, Manoeuvre):
+                    return found
+                if not index:  # The others are only ways round it.
+                    self._failures, self._hurdle = self._failures + 1, found
+                if self._failures > _MOST_FAILURES:
+                    break
+        names = " and the ".join(errands[0].names or ["hand"])
+        raise Refused(
+            f"l2r found no way to do step {self.index + 1} with the {names}: "
+            f"{self._hurdle.value}. The arm holds still."
+        )
 
-    def _begin(self, time: float) -> None:
+    def _begin(self, manoeuvre: Manoeuvre, time: float) -> None:
         assert self._course
-        if self._manoeuvre is None:
-            step, names = self.index + 1, self.current.subjects or self.current.in_hand or ["hand"]
-            raise Refused(
-                f"l2r found no way to do step {step} with the {' and the '.join(names)}, so the "
-                "arm holds still. It may be out of reach, shut in, too wide for the hand, or hemmed in."
-            )
-        self._grasp, course = self._manoeuvre.grasp, self._course
+        self._manoeuvre, self._grasp, course = manoeuvre, manoeuvre.grasp, self._course
         row = min(round((time - self._began) / self._arm.model.row_time), len(course.rows))
         braking = Rollout(course.rows[row:], course.qpos[row:], course.qvel[row:])
-        self._set_course(braking + self._manoeuvre.rollout, time)
+        self._set_course(braking + manoeuvre.rollout, time)
 
     def _action(self, time: float) -> Action:
         assert self._course

@@ -17,8 +17,12 @@ TOLERANCE = 0.015
 RADIAN = 0.1
 """The error that a radian of tilt makes."""
 
-_OPENING, _CONTACT = 0.25, 8.0
+_OPENING, _CONTACT = 0.25, 15.0
 """The same for a joint's whole travel, and for the gap from the hand to what it should touch."""
+_SNUG = 0.4
+"""And for the gap between two things that one hand is to take."""
+_ASKEW = 0.015
+"""Two things in one hand cannot both be at exactly their heights."""
 _CENTRAL = 0.5
 """The part of a deck that counts as on it."""
 _BESIDE, _ABREAST, _HOVER = (0.025, 0.045), 0.015, 0.07
@@ -32,11 +36,11 @@ class Term(NamedTuple):
 
 
 class Cost:
-    """`snug` asks for no gap at all between things that are to be side by side."""
+    """`snug` asks that things side by side be as near as their shapes could ever let them."""
 
     def __init__(self, goal: Goal, arm: ArmModel, snug: bool = False) -> None:
         self.goal, self._arm, self._reach = goal, arm, arm.reach.length
-        self._beside = (-0.004, -0.004) if snug else _BESIDE
+        self._snug = snug
 
     def terms(self, seen: Snapshot) -> Iterator[Term]:
         goal, reach = self.goal, self._reach
@@ -45,8 +49,9 @@ class Cost:
             yield Term(name, "place", error / reach)
         for name, target in goal.positions.items():
             yield Term(name, "place", math.dist(_position(name, seen)[:2], target) / reach)
+        play = _ASKEW * (len(goal.heights.keys() - {PALM}) > 1)
         for name, z in goal.heights.items():
-            yield Term(name, "height", abs(_position(name, seen)[2] - z) / reach)
+            yield Term(name, "height", max(abs(_position(name, seen)[2] - z) / reach - play, 0.0))
         for name, tilt in goal.tilts.items():
             yield Term(name, "tilt", RADIAN * abs(seen.frames[name].tilt - abs(tilt)))
         for name, opening in goal.openings.items():
@@ -114,13 +119,16 @@ class Cost:
             vertical = 0.0 if aloft else 2 * max(rise - piled, -rise, 0.0)
             return math.hypot(max(item.outside(there, frame.position, _CENTRAL), 0.0), vertical)
         offset = (frame.position - there.position) * [1, 1, 0]
+        if self._snug:
+            nearest = item.girth(there) + arm.items[name].girth(frame)
+            return _SNUG * max(math.hypot(*offset) - nearest, 0) + abs(bottom - item.bottom(there))
         way = (
             offset / (np.linalg.norm(offset) + 1e-9)
             if place.spot in ("", "side")
             else self._way(place.spot)
         )
         gap = offset @ way - item.extent(there.axes, way) - arm.items[name].extent(frame.axes, -way)
-        least, most = (limit * self._reach for limit in self._beside)
+        least, most = (limit * self._reach for limit in _BESIDE)
         aside = math.dist(offset, (offset @ way) * way) - _ABREAST * self._reach
         level = item.bottom(there) if item.loose else arm.table_height
         vertical = 0.0 if aloft else 2 * abs(bottom - level)

@@ -3,8 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from motorium.core.fields import Floats
 from motorium.plugins.l2r.manipulation.cost import TOLERANCE, Cost
-from motorium.plugins.l2r.manipulation.items import Snapshot, between
+from motorium.plugins.l2r.manipulation.items import UP, Snapshot, between
+from motorium.plugins.l2r.manipulation.landings import open_spot
 from motorium.plugins.l2r.manipulation.model import ArmModel
 from motorium.plugins.l2r.manipulation.rewards import PALM, REST, TABLE, Goal, Place
 
@@ -22,6 +26,8 @@ class Errand:
     cost: Cost
     keeps: bool
     moves: bool = True
+    facing: Floats | None = None
+    """The direction in the thing's frame that it leaves pointing at the arm."""
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -49,7 +55,9 @@ class Errand:
         return total / arm.reach.length if total < _UPSET * arm.reach.length else math.inf
 
 
-def next_errands(cost: Cost, arm: ArmModel, seen: Snapshot) -> list[Errand]:
+def next_errands(
+    cost: Cost, arm: ArmModel, seen: Snapshot, random: np.random.Generator
+) -> list[Errand]:
     """What to try next, in order. With nothing, the goal is met."""
     goal, unmet = cost.goal, cost.unmet(seen)
     aloft = tuple(
@@ -64,6 +72,11 @@ def next_errands(cost: Cost, arm: ArmModel, seen: Snapshot) -> list[Errand]:
     if grounded:
         last = len(grounded) == 1 and not aloft
         errands = [Errand((name,), cost, keeps=last and name in touched) for name in grounded]
+        for name in set(grounded[:1]) & set(goal.tilts):  # It may be easier to turn elsewhere.
+            elsewhere = Goal(positions={name: open_spot(arm, seen, name, random)}, pace=goal.pace)
+            errands.append(
+                Errand((name,), Cost(elsewhere, arm), False, facing=UP * math.cos(goal.tilts[name]))
+            )
     elif unmet.intersection(aloft):
         errands = _lifts(aloft, cost, arm, seen)
     elif PALM in unmet and touched:
@@ -73,12 +86,14 @@ def next_errands(cost: Cost, arm: ArmModel, seen: Snapshot) -> list[Errand]:
         kept = [
             n for n in seen.held if n in (*aloft, *touched) or not (resting or n in goal.subjects)
         ]
-        if len(kept) < len(seen.held) or (PALM in unmet and set(seen.held) & set(seen.openings)):
+        if len(kept) < len(seen.held) or (PALM in unmet and kept and _stands(kept[0], arm, seen)):
             return [_setting_down(goal, arm, seen)]
         return [Errand(seen.held, cost, keeps=True, moves=False)] * (PALM in unmet)
     if seen.held and set(seen.held) != set(errands[0].names):
         return [_setting_down(goal, arm, seen)]
-    return [errand for errand in errands if not seen.held or set(errand.names) == set(seen.held)]
+    if seen.held:  # If this grasp will not do, another may.
+        return [errands[0], _setting_down(goal, arm, seen)]
+    return errands
 
 
 def _is_aloft(name: str, goal: Goal, arm: ArmModel, seen: Snapshot) -> bool:
@@ -106,11 +121,15 @@ def _lifts(names: tuple[str, ...], cost: Cost, arm: ArmModel, seen: Snapshot) ->
     return [lift, *gathers] if together and not seen.held else gathers
 
 
+def _stands(name: str, arm: ArmModel, seen: Snapshot) -> bool:
+    """The model must be at `seen`."""
+    item, frame = arm.items[name], seen.frames[name]
+    ground = arm.ground(frame.position[0], frame.position[1], frame.position[2], name)
+    return not item.loose or item.bottom(frame) - ground < TOLERANCE * arm.reach.length
+
+
 def _setting_down(goal: Goal, arm: ArmModel, seen: Snapshot) -> Errand:
     """What already stands on something is let go where it is."""
     name = seen.held[0]
-    item, frame = arm.items[name], seen.frames[name]
-    ground = arm.ground(frame.position[0], frame.position[1], frame.position[2], name)
-    stands = not item.loose or item.bottom(frame) - ground < TOLERANCE * arm.reach.length
-    near = () if stands else ((name, Place(TABLE, "top")),)
+    near = () if _stands(name, arm, seen) else ((name, Place(TABLE, "top")),)
     return Errand(seen.held, Cost(replace(Goal(near), pace=goal.pace), arm), keeps=False)

@@ -6,16 +6,19 @@ import mujoco
 import numpy as np
 
 from motorium.core import Incompatible, Scene
+from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
 from motorium.core.physics.legs import chain, shape_points
 from motorium.core.physics.world import World
 from motorium.plugins.l2r.manipulation.model import ArmModel
 
-_SQUEEZE = 0.4
-"""Fingertips are told to go this many finger lengths further in than the thing between them."""
-_WIDTHS = np.array([-0.4, 0.0, 0.35, 0.7, 1.05, 1.4])
-_SHAPES = ((1.0, 0.0), (1.0, 1.0))
-"""How far apart the fingertips are, as a part of their spacing at home, and how much they hook."""
+_SQUEEZE = 0.27
+"""A fingertip presses with the force that would move it this far in, were nothing there."""
+_WIDTHS = np.array([0.0, 0.35, 0.7, 1.05, 1.45])
+_AHEAD, _TUCKED = 0.1, (0.6, -0.35)
+"""In finger lengths from the tool's origin: a working fingertip's z, and an idle one's y and z."""
+_LEAN = 0.3
+"""Radians by which a finger's last link points inward."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,11 @@ class Synergy:
     middles: Floats
     """Where the gap's middle is along the tool's y."""
     controls: Floats
+    squeezes: Floats
+    """The setpoints that grip a thing of each width."""
     postures: Floats
-    squeeze: float
-    """Metres by which the fingers are told to close past a thing's width."""
+    span: float = 0.0
+    """Between the outermost fingertips that work, along the tool's x."""
 
     def middle(self, width: float) -> float:
         return float(np.interp(width, self.widths, self.middles))
@@ -37,7 +42,7 @@ class Synergy:
         return _row(width, self.widths, self.controls)
 
     def gripping(self, width: float) -> Floats:
-        return self.opened(width - self.squeeze)
+        return _row(width, self.widths, self.squeezes)
 
     def posture(self, width: float) -> Floats:
         return _row(width, self.widths, self.postures)
@@ -70,8 +75,7 @@ class Hand:
             self.synergies = [_gripper(world, self.addresses)]
         elif driven.any() and driven.sum() == len(joints):
             self.servos = world.servos[driven][np.argsort(world.positions[driven])]
-            fingers = _Fingers(world, joints)
-            self.synergies = [fingers.synergy(*shape) for shape in _SHAPES]
+            self.synergies = _Fingers(world, joints).synergies()
         else:
             self.synergies = []
         if not self.synergies or len(self.synergies[0].widths) < 2:
@@ -122,7 +126,7 @@ def _gripper(world: World, addresses: np.ndarray) -> Synergy:
             rows.append((left + right, (left - right) / 2, control, data.qpos[addresses]))
     widths, middles, controls, postures = map(np.array, zip(*rows, strict=True))
     middles[0] = middles[min(1, len(rows) - 1)]
-    return Synergy(widths, middles, controls[:, None], postures, squeeze=np.inf)
+    return Synergy(widths, middles, controls[:, None], np.full((len(rows), 1), shut), postures)
 
 
 class _Fingers:
@@ -133,6 +137,8 @@ class _Fingers:
         self._addresses, self._dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
         limited = model.jnt_limited[joints, None] > 0
         self._limits = np.where(limited, model.jnt_range[joints], [-np.pi, np.pi]).T
+        stiffness = JointArrays(world.embodiment.joints).stiffness
+        self._stiffness = stiffness[[world.velocities.tolist().index(dof) for dof in self._dofs]]
         self._home, site = data.qpos[self._addresses], world.sites["tool"]
         self._origin, self._axes = (
             data.site_xpos[site].copy(),
@@ -165,46 +171,62 @@ class _Fingers:
         radius = max(radius for _, radius in outlines) or 0.008
         return points[distances >= 0.9 * distances.max()].mean(axis=0), radius
 
-    def synergy(self, spread: float, hook: float) -> Synergy:
-        opposed = len(set(self._sides)) > 1
-        widths = _WIDTHS[: len(_WIDTHS) if opposed else 1] * self._length
-        postures = np.array([self._solve(width, spread, hook) for width in widths])
-        return Synergy(widths, 0 * widths, postures, postures, _SQUEEZE * self._length)
+    def synergies(self) -> list[Synergy]:
+        """The whole hand, and a narrow pinch with the outer fingers tucked away."""
+        if len(set(self._sides)) < 2:
+            return []
+        inner = np.abs(self._across) < max(0.6 * np.abs(self._across).max(), 1e-3)
+        opposed = len(set(self._sides[inner])) > 1
+        return [self._synergy(working) for working in [inner | True, inner][: 1 + opposed]]
 
-    def _solve(self, width: float, spread: float, hook: float) -> Floats:
-        model, data, posture = self._model, self._data, self._home.copy()
-        ahead = np.full(len(self._ends), 0.1 * self._length)
-        targets = np.column_stack(
-            [spread * self._across, self._sides * (width / 2 + self._radii), ahead]
+    def _synergy(self, working: np.ndarray) -> Synergy:
+        widths = _WIDTHS * self._length
+        postures, squeezes = map(
+            np.array, zip(*(self._solve(w, working) for w in widths), strict=True)
         )
-        leaning = -self._sides * (0.25 + 0.5 * hook)
-        linear, angular = np.empty((2, 3, model.nv))
+        return Synergy(
+            widths, 0 * widths, postures, squeezes, postures, np.ptp(self._across[working])
+        )
+
+    def _solve(self, width: float, working: np.ndarray) -> tuple[Floats, Floats]:
+        """The posture for a gap, and the setpoints with which it presses straight inward."""
+        posture, length = self._home.copy(), self._length
+        out = np.where(working, width / 2 + self._radii, max(_TUCKED[0] * length, width / 2))
+        ahead = np.where(working, _AHEAD, _TUCKED[1]) * length
+        targets = np.column_stack([self._across, self._sides * out, ahead])
         for _ in range(12):
-            data.qpos[self._addresses] = posture
-            mujoco.mj_kinematics(model, data)
-            mujoco.mj_comPos(model, data)
-            rows, errors = [0.03 * np.eye(len(posture))], [0.03 * (self._home - posture)]
-            for body, offset, target, lean in zip(
-                self._ends, self._offsets, targets, leaning, strict=True
-            ):
-                link = data.xmat[body].reshape(3, 3) @ offset
-                mujoco.mj_jac(model, data, linear, angular, data.xpos[body] + link, body)
-                miss = target - (data.xpos[body] + link - self._origin) @ self._axes
-                _, inward, onward = link @ self._axes
-                rows += [
-                    self._axes.T @ linear[:, self._dofs] / self._length,
-                    -0.06 * self._axes[:, :1].T @ angular[:, self._dofs],
+            tips, leans, moving, turning = self._tips(posture)
+            jacobian = np.vstack([*moving / length, 0.06 * turning, 0.03 * np.eye(len(posture))])
+            error = np.concatenate(
+                [
+                    *(targets - tips) / length,
+                    0.06 * (-self._sides * _LEAN - leans),
+                    0.03 * (self._home - posture),
                 ]
-                errors += [miss / self._length, [0.06 * (lean - np.arctan2(inward, onward))]]
-            jacobian, error = np.vstack(rows), np.concatenate(errors)
+            )
             gradient = jacobian.T @ error
-            free = ~(
-                ((posture <= self._limits[0]) & (gradient < 0))
-                | ((posture >= self._limits[1]) & (gradient > 0))
-            )
-            jacobian *= free
-            step = np.linalg.solve(
-                jacobian.T @ jacobian + 0.003 * np.eye(len(posture)), gradient * free
-            )
-            posture = (posture + step.clip(-0.4, 0.4)).clip(*self._limits)
-        return posture
+            free = np.where(gradient < 0, posture > self._limits[0], posture < self._limits[1])
+            normal = (jacobian * free).T @ (jacobian * free) + 0.003 * np.eye(len(posture))
+            step = np.linalg.solve(normal, gradient * free).clip(-0.4, 0.4)
+            posture = (posture + step).clip(*self._limits)
+        inward = -self._sides[working, None] * moving[working, 1]
+        yields = inward / self._stiffness
+        squeeze = (
+            _SQUEEZE * length * (yields / (yields * inward).sum(axis=1, keepdims=True)).sum(axis=0)
+        )
+        return posture, (posture + squeeze).clip(*self._limits)
+
+    def _tips(self, posture: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """In the tool's frame: each fingertip, its link's lean, and the Jacobians of the two."""
+        model, data, parts = self._model, self._data, []
+        data.qpos[self._addresses] = posture
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_comPos(model, data)
+        for body, offset in zip(self._ends, self._offsets, strict=True):
+            link, jacobians = data.xmat[body].reshape(3, 3) @ offset, np.empty((2, 3, model.nv))
+            mujoco.mj_jac(model, data, *jacobians, data.xpos[body] + link, body)
+            moving, turning = self._axes.T @ jacobians[:, :, self._dofs]
+            tip = (data.xpos[body] + link - self._origin) @ self._axes
+            parts.append((tip, np.arctan2(*(link @ self._axes)[1:]), moving, -turning[0]))
+        tips, leans, moving, turning = map(np.array, zip(*parts, strict=True))
+        return tips, leans, moving, turning

@@ -124,6 +124,10 @@ class Item:
         """The top of its main shape, on which other things stand."""
         return frame.position[2] + self.half[np.abs(frame.axes[2]).argmax()]
 
+    def girth(self, frame: Frame) -> float:
+        """The least level distance from its centre to its main shape's side."""
+        return float(np.delete(self.half, np.abs(frame.axes[2]).argmax()).min())
+
     def outside(self, frame: Frame, point: Floats, part: float = 1.0) -> float:
         """How far a point lies outside that part of the deck, seen from above; below 0 inside."""
         vertical = np.abs(frame.axes[2]).argmax()

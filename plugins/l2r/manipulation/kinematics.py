@@ -10,6 +10,7 @@ from motorium.core import Scene
 from motorium.core.embodiment import JointArrays
 from motorium.core.fields import Floats
 from motorium.core.physics.native import (
+    helper,
     kernel,
     mj_comPos,
     mj_jacSite,
@@ -97,6 +98,30 @@ class Kinematics:
         return joints + (data.qfrc_bias - data.qfrc_gravcomp)[self.dofs] / self._stiffness
 
 
+@helper
+def _step(
+    chain: _Chain, joints: Floats, rows: Floats, gradient: Floats, damping: float, step: Floats
+) -> None:
+    """A joint that the step would push past its limit is left out, and the step found again."""
+    count, again = len(joints), True
+    normal = np.empty((count, count))
+    while again:
+        for j in range(count):
+            for k in range(count):
+                normal[j, k] = damping * (j == k)
+                for i in range(6):
+                    normal[j, k] += rows[i, j] * rows[i, k]
+        mju_cholFactor(normal.ctypes.data, count, 1e-12)
+        mju_cholSolve(step.ctypes.data, normal.ctypes.data, gradient.ctypes.data, count)
+        again = False
+        for j in range(count):
+            low, high = joints[j] <= chain.lower[j], joints[j] >= chain.upper[j]
+            if (low and step[j] < 0) or (high and step[j] > 0):
+                gradient[j], again = 0.0, True
+                for i in range(6):
+                    rows[i, j] = 0.0
+
+
 @kernel
 def _solve(
     chain: _Chain, position: Floats, wanted: Floats, turning: float, homing: float, joints: Floats
@@ -104,8 +129,7 @@ def _solve(
     """Damped least squares. It gives the position's error in reaches, and the angle's."""
     count, jacobian, damping = len(joints), chain.jacobian, 2e-4
     error, quaternion, spin = np.empty(6), np.empty(4), np.empty(3)
-    rows, normal = np.empty((6, count)), np.empty((count, count))
-    gradient, step, pinned = np.empty(count), np.zeros(count), np.zeros(count, np.bool_)
+    rows, gradient, step = np.empty((6, count)), np.empty(count), np.zeros(count)
     miss = askew = 0.0
     for iteration in range(_ITERATIONS):
         for j in range(count):
@@ -129,23 +153,11 @@ def _solve(
             chain.model, chain.data, jacobian.ctypes.data, jacobian[3].ctypes.data, chain.site
         )
         for j in range(count):
-            push = 0.0
+            gradient[j] = damping * homing * (chain.home[j] - joints[j])
             for i in range(6):
                 rows[i, j] = jacobian[i, chain.dofs[j]] * (1 / chain.reach if i < 3 else turning)
-                push += rows[i, j] * error[i]
-            pinned[j] = (joints[j] <= chain.lower[j] and push < 0) or (
-                joints[j] >= chain.upper[j] and push > 0
-            )
-            gradient[j] = (
-                0.0 if pinned[j] else push + damping * homing * (chain.home[j] - joints[j])
-            )
-        for j in range(count):
-            for k in range(count):
-                normal[j, k] = (damping + 0.05 * miss) * (j == k)
-                for i in range(0 if pinned[j] or pinned[k] else 6):
-                    normal[j, k] += rows[i, j] * rows[i, k]
-        mju_cholFactor(normal.ctypes.data, count, 1e-12)
-        mju_cholSolve(step.ctypes.data, normal.ctypes.data, gradient.ctypes.data, count)
+                gradient[j] += rows[i, j] * error[i]
+        _step(chain, joints, rows, gradient, damping + 0.05 * miss, step)
         largest = _LARGEST_STEP
         for j in range(count):
             largest = max(largest, abs(step[j]))

@@ -8,6 +8,7 @@ import numpy as np
 from motorium.core.fields import Floats
 from motorium.plugins.l2r.manipulation.cost import RADIAN, TOLERANCE, Cost
 from motorium.plugins.l2r.manipulation.items import BOX, SPHERE, UP, Frame, Snapshot, turn
+from motorium.plugins.l2r.manipulation.model import ArmModel
 from motorium.plugins.l2r.manipulation.path import Arm
 
 _ROUNDS, _SAMPLES = 3, 24
@@ -17,6 +18,7 @@ _PROGRESS = 0.6
 """Radians. A turn that gains this much is worth making, though another must follow it."""
 _COMFORT = (0.25, 0.66)
 """Distances from the shoulder's axis, in reaches, at which an arm works well."""
+_ELBOW_ROOM = 0.15
 
 
 @dataclass(frozen=True)
@@ -63,21 +65,26 @@ class Landings:
         useful = (errors < now - _PROGRESS) | (RADIAN * errors < TOLERANCE)
         return own @ axes.T, np.where(useful, RADIAN * errors, np.inf)
 
-    def choose(self, up: Floats, tool: Frame) -> Landing | None:
-        """A good spot, and a yaw that suits a hand that holds the object so."""
+    def choose(self, up: Floats, tool: Frame, facing: Floats | None) -> Landing | None:
+        """A good spot, and a yaw that suits a hand that holds the object so.
+
+        `facing` is a direction of the object's to turn towards the arm. If that is vertical, the
+        fingers close across the arm instead, as they must for a five-jointed one to lean.
+        """
         random, shoulder = self._random, self._arm.model.reach.shoulder
         spot = self._spots[int(len(self._spots) * random.random() ** 2)]
         own = None if self._item.shape == SPHERE and self._tilt is None else up @ self._frame.axes
         outward = _bearing(spot.spot - shoulder[:2])
-        approach = _righting(up) @ tool.axes[:, 2]
-        if math.hypot(*approach[:2]) > 0.4 and self._tilt is not None:
-            yaw = outward - _bearing(approach) + random.choice([0, 0.8]) * random.normal()
+        _, closing, approach = (_righting(up) @ tool.axes).T
+        if facing is not None and math.hypot(*(self._frame.axes @ facing)[:2]) > 0.5:
+            yaw = outward + math.pi - _bearing(self._frame.axes @ facing)
+        elif facing is not None:
+            yaw = outward - _bearing(closing) + random.choice([-0.5, 0.5]) * math.pi
+        elif math.hypot(*approach[:2]) > 0.4 and self._tilt is not None:
+            yaw = outward - _bearing(approach) + random.choice([0, 0, 0.8]) * random.normal()
         else:
-            yaw = (
-                outward
-                - _bearing(tool.position - shoulder)
-                + random.choice([0.05, 1.2]) * random.normal()
-            )
+            yaw = outward - _bearing(tool.position - shoulder)
+            yaw += random.choice([0.05, 1.2]) * random.normal()
         landing = replace(spot, up=own, yaw=yaw)
         error = self._error(landing)
         for _ in range(12):  # Turned another way, it may have to stand a little further off.
@@ -136,14 +143,43 @@ class Landings:
                     max(landing.ground - self._arm.model.table_height, 0) / reach * (not places)
                 )
                 error, away = self._error(landing), math.dist(spot, centres[-1]) / reach
-                tried.append((error + 0.1 * awkward + 0.02 * away + 0.5 * perched, error, landing))
+                turned = self._tilt is not None
+                cramped = turned and crowding(self._arm.model, self._seen, self._name, spot)
+                score = error + 0.1 * (awkward + cramped) + 0.02 * away + 0.5 * perched
+                tried.append((score, error, landing))
             tried.sort(key=lambda entry: entry[0])
             parents = [entry[2].spot for entry in tried[:4]] + centres[-1:]
             spots = [
                 parents[index % len(parents)] + self._random.normal(0, spread * reach, 2)
                 for index, spread in enumerate(np.geomspace(*_SPREADS, _SAMPLES))
             ]
-        return [landing for _, error, landing in tried if error < TOLERANCE]
+        good = [(score, landing) for score, error, landing in tried if error < TOLERANCE]
+        return [landing for score, landing in good if score < good[0][0] + TOLERANCE]
+
+
+def crowding(arm: ArmModel, seen: Snapshot, name: str, spot: Floats) -> float:
+    """By how many reaches a spot lacks the room that a leaning hand needs."""
+    above = arm.table_height + 0.005
+    others = [(it, seen.frames[n]) for n, it in arm.items.items() if n != name]
+    gaps = [it.outside(frame, spot) for it, frame in others if it.deck(frame) > above or it.body]
+    return max(_ELBOW_ROOM - min(gaps, default=math.inf) / arm.reach.length, 0.0)
+
+
+def open_spot(
+    arm: ArmModel, seen: Snapshot, name: str, random: np.random.Generator
+) -> tuple[float, float]:
+    """Somewhere on the table with room around it, not far round from where the object is."""
+    shoulder, level = arm.reach.shoulder[:2], arm.table_height
+    bearings = _bearing(seen.frames[name].position[:2] - shoulder) + random.normal(0, 0.6, _SAMPLES)
+    distances = arm.reach.length * random.uniform(0.42, _COMFORT[1], (_SAMPLES, 1))
+    spots = shoulder + distances * np.column_stack([np.cos(bearings), np.sin(bearings)])
+    x, y = min(
+        spots,
+        key=lambda at: (
+            crowding(arm, seen, name, at) + abs(arm.ground(at[0], at[1], level + 0.1, name) - level)
+        ),
+    )
+    return x, y
 
 
 def _bearing(vector: Floats) -> float:

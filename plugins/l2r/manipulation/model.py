@@ -15,8 +15,6 @@ from motorium.core.physics.legs import BASE
 from motorium.core.physics.world import World, object_name
 from motorium.plugins.l2r.manipulation.items import UP, Frame, Item, Snapshot
 
-FRICTION_MARGIN = 0.75
-"""Plans count on only this much of the grip that there is."""
 SHORTEST_ROW = 0.03
 """Seconds between the setpoints of a plan, however fast the robot takes them."""
 
@@ -84,7 +82,6 @@ class ArmModel:
         option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP.value
         option.disableflags |= mujoco.mjtDisableBit.mjDSBL_SENSOR.value
         for geom in spec.geoms:
-            geom.friction[0] *= FRICTION_MARGIN
             if geom.name.startswith(f"scene/fixture/{_KEEP_OUT}"):
                 geom.contype, geom.conaffinity = 0, _KEEP_OUT_BIT
             elif geom.name.startswith("scene/"):

@@ -15,7 +15,7 @@ from motorium.plugins.l2r.manipulation.path import SLIDING, Arm, Path, Unreachab
 
 _CLEARANCE = 0.025
 _SKIN = 0.002
-_FALL = 0.025
+_FALL = 0.035
 """In reaches: the room left over the skyline and around the fingers, and the longest drop."""
 _CLOSING, _SETTLING = 0.3, 0.4
 """Seconds."""
@@ -54,6 +54,8 @@ class Moves:
         fingers, skin = grasp.synergy.posture(grasp.opening), _SKIN * arm.reach
         joints = arm.kinematics.home
         back = -skin
+        if not grasp.opening:
+            return self._touching(grasp)
         while back < grasp.play:
             joints = _solved(arm.kinematics.solve(grasp.tool.shifted(-back * ahead), joints))
             qpos = self._posed(joints, fingers)
@@ -61,6 +63,18 @@ class Moves:
                 tool = grasp.tool.shifted(-(back + skin) * ahead)
                 return replace(grasp, tool=tool), self._state._replace(qpos=qpos)
             back += max(depth, 2 * skin) + skin / 2
+        raise Unreachable
+
+    def _touching(self, grasp: Grasp) -> tuple[Grasp, State]:
+        """Shut fingers, brought down until they just press on whatever is first."""
+        arm, tool = self._arm, grasp.tool.shifted(UP * self._arm.hand.overhang)
+        joints, fingers = arm.kinematics.home, grasp.synergy.posture(0.0)
+        for _ in range(round(2 * _FALL / _SKIN)):
+            joints = _solved(arm.kinematics.solve(tool, joints))
+            if depth := arm.model.overlap(qpos := self._posed(joints, fingers)):
+                tool = tool.shifted(UP * (depth - _SKIN * arm.reach / 3))
+                return replace(grasp, tool=tool), self._state._replace(qpos=qpos)
+            tool = tool.shifted(-UP * _SKIN * arm.reach)
         raise Unreachable
 
     def reach(self, grasp: Grasp, there: State) -> Path:
@@ -77,7 +91,8 @@ class Moves:
         )
         path.fly(before, near)
         path.slide(grasp.tool.position, loose=True)
-        path.close(grasp.synergy.gripping(grasp.width), _CLOSING)
+        if grasp.opening:
+            path.close(grasp.synergy.gripping(grasp.width), _CLOSING)
         return path
 
     def carry(self, end: Frame, grasp: Grasp) -> tuple[Path, float]:
@@ -132,10 +147,12 @@ class Moves:
         start = self._seen.tool
         for part in np.linspace(0, change, 7)[1:]:
             if model.model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_SLIDE.value:
-                path.follow(start.shifted(axis * part), speed=0.7 * SLIDING)
+                path.follow(start.shifted(axis * part), loose=True, speed=0.7 * SLIDING)
             else:
                 axes = turn(axis, part)
-                path.follow(Frame(anchor - axes @ anchor, axes) @ start, speed=0.5 * SLIDING)
+                path.follow(
+                    Frame(anchor - axes @ anchor, axes) @ start, loose=True, speed=0.5 * SLIDING
+                )
         qpos = self._posed(path.joints, grasp.synergy.posture((grasp.width + grasp.opening) / 2))
         qpos[model.address(name)] += change
         if model.overlap(qpos) > _SKIN * arm.reach:

@@ -61,7 +61,11 @@ class Path:
     ) -> None:
         """Straight in joint space, with the tool turned as near as the arm can have it."""
         if joints is None:
-            joints = self._arm.kinematics.solve(frame, self.joints, loose=True)
+            solve, home = self._arm.kinematics.solve, self._arm.kinematics.home
+            ways = (
+                solve(frame, seed, loose) for loose in (False, True) for seed in (self.joints, home)
+            )
+            joints = next((way for way in ways if way is not None), None)
         self._fingers = self._fingers if fingers is None else fingers
         self._go(frame, joints, FLYING, least=0.3 * (fingers is not None))
 

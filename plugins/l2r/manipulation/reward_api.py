@@ -106,6 +106,14 @@ class ArmRewards(RewardApi[Goal]):
         within("the number of objects in a step", len(goal.subjects), 0, MAX_SUBJECTS, "")
         if len({*goal.in_hand, *goal.heights} - {PALM}) > 2:
             raise ValueError("one hand holds two objects at most")
+        space = self._workspace
+        aloft = [
+            z
+            for n, z in goal.heights.items()
+            if n != PALM and z > space.table_height + 0.08 * space.reach
+        ]
+        if aloft and max(aloft) - min(aloft) > 0.05 * space.reach:
+            raise ValueError("one hand holds two objects at much the same height")
         self._end_stage()
 
     def _moves(self, place: Place) -> bool:

@@ -11,6 +11,8 @@ from motorium.core.physics.servos import GRAVITY
 from motorium.plugins.l2r.manipulation.model import State
 from motorium.plugins.l2r.manipulation.path import Arm
 
+FRICTION_MARGIN = 0.7
+"""A plan must work with only this much of the grip that there is."""
 MAX_FORCE = 40.0
 """Newtons with which an arm of 1 m may press, beyond its load's weight. It scales with area."""
 
@@ -47,6 +49,9 @@ class Simulator:
 
     def __init__(self, arm: Arm) -> None:
         self._arm, self.steps = arm, 0
+        self.lasted = 0
+        """The rows for which its rollouts have kept hold of things."""
+        self._friction = arm.model.model.geom_friction[:, 0].copy()
 
     def roll(
         self,
@@ -55,13 +60,17 @@ class Simulator:
         handled: Collection[str],
         carrying: int = 0,
         strict: bool = True,
+        fine: bool = False,
     ) -> Rollout | None:
         """The hand may touch `handled`, and must keep hold of them for `carrying` rows.
 
-        Unless `strict`, nothing is given up.
+        Unless `strict`, nothing is given up. A `fine` rollout takes half steps with full friction.
         """
         arm = self._arm.model
         model, data, dofs, reach = arm.model, arm.data, self._arm.kinematics.dofs, arm.reach.length
+        substeps = arm.substeps * (1 + fine)
+        model.opt.timestep = arm.row_time / substeps
+        model.geom_friction[:, 0] = self._friction * (1 if fine else FRICTION_MARGIN)
         arm.load(start)
         bodies = [arm.items[name].body for name in handled]
         # A contact is judged by the sum of its two shapes' codes.
@@ -76,14 +85,15 @@ class Simulator:
         data.warning.number[:] = 0
         for index, row in enumerate(rows):
             data.ctrl = row
-            mujoco.mj_step(model, data, arm.substeps)
-            self.steps += arm.substeps
+            mujoco.mj_step(model, data, substeps)
+            self.steps += substeps
             qpos[index + 1], qvel[index + 1] = data.qpos, data.qvel
             contacts = codes[data.contact.geom].sum(axis=1).tolist()
             brushed += 3 in contacts
             greatest = max(greatest, np.abs(data.qfrc_constraint[dofs]).max() / reach - weight)
             if strict and (greatest > limit or max(contacts, default=0) >= 8):
                 return None
+            self.lasted += index < carrying
             if index < carrying and index % 4 == 0:
                 slid = np.linalg.norm(data.xpos[bodies] - tool, axis=1) - grasped
                 if np.abs(slid).max() > _DROPPED * reach:

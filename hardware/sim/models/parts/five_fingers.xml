@@ -5,10 +5,10 @@
     <joint name="wrist_roll" class="small" axis="0 0 1" range="-3.1 3.1"/>
     <geom class="trim" type="cylinder" size="0.03" fromto="0 0 0 0 0 0.018" material="teal"/>
     <geom type="box" size="0.046 0.012 0.038" pos="0 0.021 0.044" euler="-0.58 0 0" mass="0.55"/>
-    <geom class="trim" type="capsule" size="0.017" fromto="0.012 0 0.022 0.022 -0.018 0.042"
+    <geom class="trim" type="capsule" size="0.017" fromto="0.012 0 0.022 0.022 -0.02 0.05"
           material="shell"/>
-    <site name="tool" pos="0 0 0.14" size="0.003" group="5"/>
-    <body name="thumb_1" pos="0.022 -0.018 0.042" euler="0.6 -0.15 0" gravcomp="1" childclass="thumb">
+    <site name="tool" pos="0 0 0.152" size="0.003" group="5"/>
+    <body name="thumb_1" pos="0.022 -0.02 0.05" euler="0.6 -0.15 0" gravcomp="1" childclass="thumb">
       <joint name="thumb_spread" axis="0 1 0" range="-0.8 0.8"/>
       <joint name="thumb_1" range="-0.5 1.6"/>
       <geom fromto="0 0 0 0 0 0.052"/>
