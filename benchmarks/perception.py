@@ -1,22 +1,27 @@
 """The Perceiver: what it names, how well it measures, what it finds again, and how quickly."""
 
 import math
+import os
 import resource
 import time
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import mujoco
 import numpy as np
 
-from motorium.core import RobotSetup, Scene
+from motorium.core import Observation, RobotSetup, Scene
 from motorium.core.geometry import compose, flat_pose, rotation_matrix
 from motorium.core.physics.inverse_kinematics import InverseKinematics
 from motorium.core.physics.world import object_name
+from motorium.core.vision.clouds import View, placement, pose_of
+from motorium.core.vision.surfaces import find_surfaces
 from motorium.hardware.perception.perceiver import CameraPerceiver
-from motorium.hardware.perception.solids import hull_points, rows_of
+from motorium.hardware.perception.solids import AXES, hull_points, nearest_turn, rows_of
 from motorium.hardware.sim.tabletop.layout import Setting, tabletop
 from motorium.hardware.sim.tabletop.things import ALONG_Y, LOOSE
 from motorium.hardware.sim.tabletop.watched import CAMERA, parked, stage_watched
+from motorium.plugins.rplusx.recordings import open_recording
 from motorium.services.catalogue import open_robot
 
 FIRST_SEED = 7000
@@ -211,3 +216,40 @@ def following(layouts=12, first=FIRST_SEED):
     yield "error in turn", _spread(errors["turn"], "°")
     yield "CPU time a frame", _spread(errors["still"], "ms")
     yield "  when a thing has been moved", _spread(errors["moved"], "ms")
+
+
+def _kitchen():
+    """The frames of 7-Scenes, in a world whose plane z = 0 is the table in the last of them."""
+    folder = Path(os.environ["MOTORIUM_TEST_DATA"], "videos", "rgbd_7scenes")
+    frames = list(open_recording(folder).frames(10))
+    *up, offset = find_surfaces(View.of(frames[-1], placement(frames[-1].pose)))[0]
+    world = np.eye(4)
+    world[:3, :3] = nearest_turn(AXES, np.array(up), AXES[2])
+    world[:3, 3] = 10, 0, offset  # Far from the robot, which is not in these pictures.
+    return [it.model_copy(update={"pose": pose_of(world @ placement(it.pose))}) for it in frames]
+
+
+def real_frames(frames=range(44, 60)):
+    """A Kinect's view of a kitchen table with two mugs and two piles of magazines, with no tags.
+    The second mug is in view only in the last frames. The true sizes are not known."""
+    kitchen, body, names, mugs = _kitchen(), _arm().embodiment, Counter(), []
+
+    def observed(index):
+        return Observation(time=index, joint_positions=body.home, cameras={"hand": kitchen[index]})
+
+    for index in frames:
+        scene = CameraPerceiver(body, Scene()).survey(observed(index), "put the apple in the bowl")
+        names.update(name.rstrip(" 0123456789") for name in scene.objects)
+        found = [it for name, it in scene.objects.items() if name.startswith(("mug", "cup"))]
+        mugs += sorted(found, key=lambda it: -_extents(it).prod())[:1]
+    yield "names given", dict(names)
+    yield "frames in which a mug is found", f"{len(mugs)} of {len(frames)}"
+    sizes, places = np.array([_extents(it) for it in mugs]), np.array([it.pose[:3] for it in mugs])
+    yield (
+        "the larger mug's size",
+        f"{(1000 * sizes.mean(0)).round()} ± {1000 * sizes.std(0).max():.0f} mm",
+    )
+    yield (
+        "  its place, with the dataset's camera poses",
+        f"± {1000 * np.linalg.norm(places.std(0)):.0f} mm",
+    )

@@ -82,6 +82,7 @@ class _PerceivingPolicy(Policy):
             dict(own) | {key: tuple(it) for key, it in parts.items()}
         )
         self.options = getattr(policy, "options", Options)
+        self.concurrent = getattr(policy, "concurrent", False)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._policy, name)
@@ -99,6 +100,7 @@ class _PerceivingSession(Session):
     def __init__(self, policy: Policy, assignment: Assignment, perceiver: Perceiver) -> None:
         self._policy, self._assignment, self._perceiver = policy, assignment, perceiver
         self._needs = policy.needs.of(assignment.embodiment)
+        self.concurrent = getattr(policy, "concurrent", False)
         self._session: Session | None = None
         self._corrections: list[str] = []
         self._refused = False

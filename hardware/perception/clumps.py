@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from motorium.core.fields import Floats
-from motorium.core.vision.clouds import View, inverse, moved, outline, placement
+from motorium.core.vision.clouds import Mask, View, inverse, moved, outline, placement
 from motorium.core.vision.figure import Figure
 from motorium.core.vision.surfaces import RANGE
 from motorium.hardware.perception.patch import Body, depth_of, spread
@@ -28,8 +28,16 @@ class Clump:
     points: Floats
     colours: Floats
     """From 0 to 1."""
-    area: float
-    """Square metres across the line of sight."""
+    widths: Floats
+    """Of each point's pixel, in metres."""
+
+    def __getitem__(self, kept: Mask) -> "Clump":
+        return Clump(self.points[kept], self.colours[kept], self.widths[kept])
+
+    @cached_property
+    def area(self) -> float:
+        """Square metres across the line of sight."""
+        return float(np.square(self.widths).sum())
 
     @cached_property
     def colour(self) -> Floats:
@@ -38,8 +46,20 @@ class Clump:
     def part(self, rows: Floats, at: Floats) -> "Clump":
         """What lies on some solids."""
         apart = gaps(rows, moved(inverse(at), self.points))
-        own = apart <= max(_ON_IT, float(np.quantile(apart, 0.2)))
-        return Clump(self.points[own], self.colours[own], self.area * float(own.mean()))
+        return self[apart <= max(_ON_IT, float(np.quantile(apart, 0.2)))]
+
+    def pieces(self) -> list["Clump"]:
+        """The parts that are apart from above and are not too small, the largest first."""
+        if len(self.points) < _LEAST_PIXELS:
+            return []
+        flat, cell = self.points[:, :2], max(_CELL * float(np.median(self.widths)), 0.001)
+        cells = tuple(((flat - flat.min(axis=0)) / cell).astype(int).T)
+        grid = np.zeros([index.max() + 1 for index in cells], np.uint8)
+        grid[cells] = 1
+        labels = cv2.connectedComponents(cv2.dilate(grid, np.ones((2, 2))))[1][cells]
+        counts = np.bincount(labels)
+        largest = np.argsort(-counts)[:_MOST]
+        return [self[labels == label] for label in largest if counts[label] >= _LEAST_PIXELS]
 
     def is_like(self, other: "Clump") -> bool:
         """In place and size."""
@@ -71,18 +91,4 @@ def find_clumps(view: View, table: Table, known: Sequence[Body], robot: Figure) 
     on_table = moved(inverse(placement(table.solid.pose)), points)[:, :2]
     kept = (2 * np.abs(on_table) < table.solid.size[:2]).all(axis=1) & (points[:, 2] > table.height)
     kept[kept] = ~robot.holds(points[kept], _OWN_MARGIN)
-    if kept.sum() < _LEAST_PIXELS:
-        return []
-    points, colours = points[kept], view.rgb[rows[kept], columns[kept]] / 255
-    widths = depths[kept] / view.intrinsics[0]
-    labels = _pieces(points, _CELL * float(np.median(widths)))
-    counts = np.bincount(labels)
-    masks = [labels == it for it in np.argsort(-counts)[:_MOST] if counts[it] >= _LEAST_PIXELS]
-    return [Clump(points[own], colours[own], float(np.square(widths[own]).sum())) for own in masks]
-
-
-def _pieces(points: Floats, cell: float) -> np.ndarray:
-    cells = tuple(((points[:, :2] - points[:, :2].min(axis=0)) / max(cell, 0.001)).astype(int).T)
-    grid = np.zeros([index.max() + 1 for index in cells], np.uint8)
-    grid[cells] = 1
-    return cv2.connectedComponents(cv2.dilate(grid, np.ones((2, 2))))[1][cells]
+    return Clump(points, view.rgb[rows, columns] / 255, depths / view.intrinsics[0])[kept].pieces()

@@ -110,8 +110,8 @@ def _guesses(clump: Clump, base: float) -> Iterator[_Guess]:
     _, _, yaw, length, width = clump.rectangle
     length, width, height = 0.95 * length, 0.92 * width, max(clump.top - base, _LEAST_SIDE)
     yield _Guess("box", _box, (length, width, height), yaw)
-    if length < 1.6 * width:
-        across = (length + width) / 2
+    if length < 1.9 * width:
+        across = min(length, 1.08 * width)
         yield _Guess("box", _box, (0.85 * across, 0.85 * across, height), yaw + math.pi / 4)
         yield _Guess("cylinder", _upright, (across, height))
         if 0.6 < height / across < 1.6:

@@ -8,13 +8,20 @@ import numpy as np
 
 from motorium.core.geometry import flat_pose
 from motorium.core.scene import SceneObject, Solid
-from motorium.core.vision.clouds import View, moved, pose_of, within_outline
+from motorium.core.vision.clouds import View, inverse, moved, placement, pose_of, within_outline
 from motorium.core.vision.figure import Figure
 from motorium.hardware.perception.clumps import Clump, find_clumps
 from motorium.hardware.perception.forms import ON_ITS_SIDE, ROLLED, Shape, fit_shape
 from motorium.hardware.perception.naming import Namer
 from motorium.hardware.perception.patch import Body
-from motorium.hardware.perception.solids import hull_points, solids_of, volume, with_turn
+from motorium.hardware.perception.solids import (
+    gaps,
+    hull_points,
+    rows_of,
+    solids_of,
+    volume,
+    with_turn,
+)
 from motorium.hardware.perception.table import Table
 
 _LAYERS = 3
@@ -23,9 +30,11 @@ _FITS, _FITS_WELL = 0.6, 0.85
 """How much of a shape the depth must show: for any thing, and for one found among others."""
 _LEFT_OVER = 0.1
 """A part of a clump that is smaller than this is a stalk or a handle, and no thing of its own."""
-_LONGEST = 0.45
+_LONGEST, _LOW, _TOUCHING = 0.45, 0.025, 0.012
+"""Metres: of any thing, of a low one, and between two that touch."""
 _DENSITY, _DENSITY_OF_WALLS = 750.0, 1500.0
 """In kg/m³: of groceries, and of what plates and bowls are made of."""
+_MOST_CUTS = 3
 _STANDS_ON_END = ("box", "carton")
 
 
@@ -70,7 +79,7 @@ def survey(
     things = [(it.shape.rows, it.shape.at) for it in result.named.values()]
     rest = find_clumps(view, table, [*known, *things], robot) if things else clumps
     free = (name for number in count(1) if (name := f"obstacle {number}") not in taken)
-    result.obstacles = dict(zip(free, _obstacles(rest, things, table), strict=False))
+    result.obstacles = dict(zip(free, _obstacles(rest, result.named.values(), table), strict=False))
     return result
 
 
@@ -82,13 +91,26 @@ def _take_apart(
         bodies = [*known, *((it.shape.rows, it.shape.at) for it in finds)]
         if layer:
             clumps = [it for it in find_clumps(view, table, bodies, robot) if _within(it, clumps)]
-        clumps = [clump for clump in clumps if clump.rectangle[3] < _LONGEST]
-        tried = [Find(fit_shape(clump, view, table.noise, bodies), clump) for clump in clumps]
+        tried = [find for clump in clumps for find in _fits(clump, view, table, bodies)]
         good = [it for it in tried if it.shape.evidence.agrees > (_FITS_WELL if layer else _FITS)]
         finds += [replace(it, clump=it.clump.part(it.shape.rows, it.shape.at)) for it in good]
         if not (clumps := [it.clump for it in good]):
             break
     return finds
+
+
+def _fits(clump: Clump, view: View, table: Table, known: Sequence[Body]) -> list[Find]:
+    """If no one shape fits, low things may join tall ones, so the two are tried apart."""
+
+    def fitted(clumps: list[Clump]) -> list[Find]:
+        small = (it for it in clumps if it.rectangle[3] < _LONGEST)
+        return [Find(fit_shape(it, view, table.noise, known), it) for it in small]
+
+    whole = fitted([clump])
+    if whole and whole[0].shape.evidence.agrees > _FITS:
+        return whole
+    tall = clump.points[:, 2] > table.height + _LOW
+    return fitted(clump[tall].pieces() + clump[~tall].pieces()) if 0 < tall.mean() < 1 else []
 
 
 def _within(part: Clump, wholes: list[Clump]) -> bool:
@@ -109,14 +131,28 @@ def _on_end(shape: Shape) -> Shape:
     return replace(shape, rows=rows, at=with_turn(shape.at, shape.at[:3, :3] @ turn))
 
 
-def _obstacles(clumps: list[Clump], things: list[Body], table: Table) -> Iterator[Solid]:
-    """Boxes that stand on the table. One over a named thing would pin it down, so is left out."""
-    outlines = [moved(at, hull_points(rows)) for rows, at in things]
-    for clump in clumps:
-        if any(within_outline(clump.points, it).mean() > 0.3 for it in outlines):
-            continue
+def _belongs(clump: Clump, find: Find) -> bool:
+    """Whether it is over a thing, or is a small part of it that its shape lacks, like a handle."""
+    rows, at = find.shape.rows, find.shape.at
+    touches = gaps(rows, moved(inverse(at), clump.points)).min() < _TOUCHING
+    over = within_outline(clump.points, moved(at, hull_points(rows))).mean() > 0.5
+    return bool(over or (touches and clump.area < find.clump.area / 2))
+
+
+def _obstacles(clumps: list[Clump], things: Collection[Find], table: Table) -> Iterator[Solid]:
+    """Boxes that stand on the table. None may reach into a thing, which it would pin down."""
+    hulls = [moved(it.shape.at, hull_points(it.shape.rows)) for it in things]
+    taken = np.vstack([np.empty((0, 3)), *hulls])
+    pending = [(it, 0) for it in clumps if not any(_belongs(it, thing) for thing in things)]
+    while pending:
+        clump, cuts = pending.pop(0)
         x, y, yaw, length, width = clump.rectangle
         height = clump.top - table.height
         pose = flat_pose(x, y, table.height + height / 2, yaw)
-        size = (max(length, 0.005), max(width, 0.005), height)
-        yield Solid(shape="box", size=size, pose=pose, colour=tuple(clump.colour.round(2)))
+        size = (max(length, _TOUCHING), max(width, _TOUCHING), height)
+        box = Solid(shape="box", size=size, pose=pose, colour=tuple(clump.colour.round(2)))
+        if (gaps(rows_of(box), moved(inverse(placement(pose)), taken)) > _TOUCHING / 2).all():
+            yield box
+        elif cuts < _MOST_CUTS:
+            ahead = (clump.points[:, :2] - [x, y]) @ [np.cos(yaw), np.sin(yaw)] > 0
+            pending += [(it, cuts + 1) for it in clump[ahead].pieces() + clump[~ahead].pieces()]

@@ -10,7 +10,7 @@ from motorium.core.fields import Floats, origin
 from motorium.core.geometry import flat_pose
 from motorium.core.scene import TABLE, Solid, TableTag
 from motorium.core.vision.clouds import View, moved, placement
-from motorium.core.vision.surfaces import find_surfaces
+from motorium.core.vision.surfaces import RANGE, find_surfaces
 from motorium.hardware.perception.placing import Marks
 from motorium.hardware.perception.solids import Depths, lowest, rows_of
 from motorium.hardware.perception.tags import SQUARE, WITH_MARGIN, Corners
@@ -19,6 +19,10 @@ _THICKNESS = 0.04
 _LEVEL, _APART = np.cos(np.radians(6)), 0.04
 """How far the plane in the depth may be from level, and in metres from the tags."""
 _STRIDE = 5
+_FLAT_THINGS = 0.025
+"""Metres, at a metre. Papers that lie across the table do not end it."""
+_PER_MEDIAN = 1.48
+"""A normal distribution's standard deviation, in median absolute deviations."""
 
 
 @dataclass(frozen=True)
@@ -72,15 +76,15 @@ def _place(tag: TableTag, corners: Corners, view: View) -> Floats | None:
 def _plane(view: View, height: float | None) -> Floats:
     """The largest level surface, at about a height if one is known."""
     middle = view.camera[:3, 3] + np.median(view.depth[view.depth > 0]) * view.camera[:3, 2]
-    for plane in find_surfaces(view):
+    for plane in find_surfaces(view, view.depth < RANGE):
         if plane[2] > _LEVEL and (
             height is None or abs(plane[:3] @ [*middle[:2], height] + plane[3]) < _APART
         ):
             return plane
     where = "" if height is None else f" at the table's height of {height:.2f} m"
     raise Refused(
-        f"The camera's depth shows no level surface{where}. Point it at the table, and check its "
-        "pose, the tags' sizes and that depth is in metres."
+        f"The camera's depth shows no level surface{where}. Point it at the table from within "
+        f"{RANGE:g} m, and check its pose, the tags' sizes and that depth is in metres."
     )
 
 
@@ -101,7 +105,8 @@ def _inliers(view: View, plane: Floats) -> tuple[Floats, Floats, float]:
     for _ in range(4):
         on_it = np.abs(pixels @ tilt - inverses) < 3 * max(noise, 0.001)
         tilt = np.linalg.lstsq(pixels[on_it], inverses[on_it])[0]
-        noise = float(np.std(pixels[on_it] @ tilt - inverses[on_it]))
+        noise = _PER_MEDIAN * float(np.median(np.abs(pixels[on_it] @ tilt - inverses[on_it])))
+    on_it = np.abs(pixels @ tilt - inverses) < max(3 * noise, _FLAT_THINGS)
     mask = np.zeros(depth.shape, np.uint8)
     mask[rows[on_it], columns[on_it]] = 1
     pieces = cv2.connectedComponents(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2))))[1]

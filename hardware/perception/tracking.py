@@ -112,7 +112,8 @@ class Tracker:
         at, evidence = thing.at, thing.evidence(patch, thing.at)
         in_hand = self._hands.at(thing.rows, at)
         if not in_hand and evidence.agrees > 0.5 and self._has_slipped(thing, patch):
-            at = self._settled(thing, patch, at)
+            now = self._settled(thing, patch, at)
+            at = now if patch.gain(thing.rows, now) > _BETTER * patch.gain(thing.rows, at) else at
         if not in_hand and thing.shown_by(thing.evidence(patch, at)):
             thing.at = at
             return True
