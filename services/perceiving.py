@@ -1,6 +1,7 @@
 """Puts a Perceiver in front of a policy that needs objects, where they must be seen."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from motorium.core import (
     Session,
 )
 from motorium.core.action import MAX_DURATION
+from motorium.core.control.loop import FIRST_PATIENCE
 from motorium.core.errors import caught
 from motorium.core.observation import Part
 from motorium.core.policy import command_space
@@ -105,6 +107,7 @@ class _PerceivingSession(Session):
         self._corrections: list[str] = []
         self._refused = False
         self._found = ""
+        self._opening = threading.Lock()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or self._session is None:
@@ -113,7 +116,8 @@ class _PerceivingSession(Session):
 
     def act(self, observation: Observation) -> Action:
         started, first = time.perf_counter(), self._session is None
-        session = self._session = self._session or self._open(observation)
+        with self._opening:
+            session = self._session = self._session or self._open(observation)
         while self._corrections:
             session.instruct(self._corrections.pop(0))
         robot = self._assignment.embodiment
@@ -131,6 +135,8 @@ class _PerceivingSession(Session):
             return self._policy.open(replace(self._assignment, scene=scene))
         except Refused as error:
             self._refused = True
+            if self._found in str(error):
+                raise
             raise Refused(f"{error} The camera found: {self._found}.") from None
 
     def instruct(self, instruction: str) -> None:
@@ -149,6 +155,9 @@ class _PerceivingSession(Session):
         return self._session.report() if self._session else super().report()
 
     def close(self) -> None:
+        # A program crashes if it ends while another thread is in PyTorch or MuJoCo.
+        if self._opening.acquire(timeout=FIRST_PATIENCE):
+            self._opening.release()
         if self._session:
             self._session.close()
 

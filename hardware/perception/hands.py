@@ -56,9 +56,9 @@ class Hands:
             taking, leaving = (
                 np.linalg.norm(path[:, :3, 3] - it, axis=1) for it in (last[:3, 3], to)
             )
-            first = int(taking.argmin())
-            if max(taking[first], leaving[first:].min()) < _HOLDING:
-                # A hand lingers where it lets go, so the last moment there counts.
-                end = np.flatnonzero(leaving < leaving[first:].min() + NEXT_TO / 2)[-1]
+            if max(taking.min(), leaving.min()) < _HOLDING:
+                # The two places may be one, so the first arrival and the last departure count.
+                first = np.flatnonzero(taking < taking.min() + NEXT_TO)[0]
+                end = np.flatnonzero(leaving < leaving.min() + NEXT_TO)[-1]
                 return path[end, :3, :3] @ path[first, :3, :3].T @ last[:3, :3]
         return last[:3, :3]

@@ -164,7 +164,6 @@ class Tracker:
         if not 0.25 * span < length < 2 * span:
             return None
         patch = Patch(view, self._table.noise, clump.points, span / 3, self._bodies(known, thing))
-        expected = self._hands.carried(thing.at, thing.seen_at, np.array([x, y, clump.top]))
         starts = []
         for turn in thing.resting_turns(yaw):
             at = with_turn(np.eye(4), turn)
@@ -178,6 +177,7 @@ class Tracker:
         at = self._settled(thing, patch, max(tried, key=lambda it: it[1])[0])
         evidence = thing.evidence(patch, at)
         if thing.shown_by(evidence) and evidence.area > _EXPLAINED * clump.area:
+            expected = self._hands.carried(thing.at, thing.seen_at, at[:3, 3])
             return with_turn(at, thing.turned_like(at[:3, :3], expected))
         return None
 

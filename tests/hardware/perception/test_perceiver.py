@@ -67,10 +67,12 @@ def put(robot, name, pose, steps=200):
     mujoco.mj_step(robot.model, robot.data, steps)
 
 
-def reach(robot, point):
+def reach(robot, point, roll=0.0):
     kinematics = InverseKinematics(robot.embodiment)
     kinematics.start_from(robot.glance(), robot.embodiment.home)
-    joints = kinematics.solve({"tool": np.concatenate([point, kinematics.pose("tool")[3:]])})
+    upright = np.concatenate([point, kinematics.pose("tool")[3:]])
+    tilted = compose(upright, np.array([0, 0, 0, math.cos(roll / 2), math.sin(roll / 2), 0, 0]))
+    joints = kinematics.solve({"tool": tilted})
     robot.data.qpos[robot.world.positions] = robot.data.ctrl[robot.world.servos] = joints
 
 
@@ -109,6 +111,19 @@ def test_a_thing_is_found_in_the_bowl_and_is_left_out_when_hidden_or_gone(robot,
     assert max(miss(robot, name, seen[name]) for name in ("box", "bowl")) < ACCURACY
     put(robot, "box", flat_pose(3, 0, -0.7))
     assert set(perceiver.locate(robot.observe()).objects) == {"bowl", "drawer", "faucet"}
+
+
+def test_a_can_that_the_hand_turned_over_is_known_to_be_upside_down(robot, told_names):
+    lay(robot, "can")
+    perceiver, start = told(robot), truth(robot, "can")
+    perceiver.survey(robot.observe())
+    for degrees in (75, -75):  # Taken from one side, and left from the other.
+        reach(robot, start[:3], math.radians(degrees))
+        perceiver.locate(robot.observe())
+    put(robot, "can", flat_pose(start[0] + 0.03, *start[1:3]), 1)
+    reach(robot, [0.36, 0, 0.32])
+    found = perceiver.locate(robot.observe()).objects["can"]
+    assert rotation_matrix(found[3:])[2, 2] == pytest.approx(-1, abs=0.01)
 
 
 def test_a_stack_is_taken_apart_and_an_unnamed_thing_is_an_obstacle(robot, told_names):
