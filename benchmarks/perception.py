@@ -23,9 +23,10 @@ from motorium.hardware.sim.tabletop.things import ALONG_Y, LOOSE
 from motorium.hardware.sim.tabletop.watched import CAMERA, parked, stage_watched
 from motorium.plugins.rplusx.recordings import open_recording
 from motorium.services.catalogue import open_robot
+from motorium.services.evaluation.evaluate import Evaluation, evaluate
 
-FIRST_SEED = 7000
-"""The thresholds were set on seeds below 100."""
+FIRST_SEED = 9000
+"""Not used in tuning or in the tests."""
 GRASPED = ("apple", "banana", "box", "can")
 ABSENT = (
     "stapler",
@@ -84,6 +85,10 @@ def _spread(values, unit):
     return f"median {median:.1f}, 95% within {most:.1f}, most {max(values):.1f} {unit}"
 
 
+def _peak_memory():
+    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB"
+
+
 def first_look(layouts=20, robot="sim/arm", first=FIRST_SEED):
     """Each layout lacks one of the six things, and in half of them the box or the can is lying."""
     arm, errors = _arm(robot), defaultdict(list)
@@ -127,7 +132,7 @@ def first_look(layouts=20, robot="sim/arm", first=FIRST_SEED):
         yield f"error in {measure}", _spread(errors[measure], unit)
     cold, *warm = errors["seconds"]
     yield "CPU time", f"{np.median(warm):.1f} s; {cold:.1f} s with loading"
-    yield "peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB"
+    yield "peak memory", _peak_memory()
 
 
 def other_arms():
@@ -253,3 +258,16 @@ def real_frames(frames=range(44, 60)):
         "  its place, with the dataset's camera poses",
         f"± {1000 * np.linalg.norm(places.std(0)):.0f} mm",
     )
+
+
+def success(episodes=40):
+    """L2R on the camera suite."""
+    report = evaluate(Evaluation("l2r", "camera", episodes=episodes, seed=FIRST_SEED))
+    for task, score in report.tasks.items():
+        yield task, f"{score.successes} of {score.episodes}"
+    for failure in report.failures:
+        yield (
+            f"  failed: {failure.instructions[0]} ({failure.seed})",
+            failure.error or "out of time",
+        )
+    yield "peak memory", _peak_memory()

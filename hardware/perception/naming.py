@@ -19,7 +19,7 @@ _TILES, _CONTEXT = 3, 1.45
 _OVERLAP = 0.4
 _SURE = -3.6
 """The least logit that earns a name."""
-_LISTED, _ASKED_FOR, _UNHEARD_OF = 1.5, 0.7, -0.7
+_LISTED, _ASKED_FOR, _UNHEARD_OF = 2.0, 0.7, -0.7
 """Added to the logit of a name that the lab lists, of a household name that the instruction uses,
 and of one that only the instruction gives."""
 

@@ -27,7 +27,7 @@ _WORSE, _GONE, _CLEAR = 0.12, 0.15, 0.4
 its place empty for it to be lost, and how many must be clear of what is known."""
 _BETTER = 1.03
 """The gain that a move or a tilt must bring, so that noise moves nothing."""
-_RESTING = 0.005
+_RESTING, _STARTS = 0.005, 4
 _SAME_COLOUR, _EXPLAINED = 0.13, 0.6
 _PATIENCE = 3.0
 """Seconds before a clump that was none of the lost things is tried again."""
@@ -167,10 +167,11 @@ class Tracker:
         starts = []
         for turn in thing.resting_turns(yaw):
             at = with_turn(np.eye(4), turn)
-            at[:3, 3] = x, y, clump.top - (thing.hull @ turn[2]).max()
+            middle = turn @ (thing.hull.min(axis=0) + thing.hull.max(axis=0)) / 2
+            at[:3, 3] = x - middle[0], y - middle[1], clump.top - (thing.hull @ turn[2]).max()
             if lowest(thing.rows, at) > self._table.height - 0.2 * span:
                 starts.append(at)
-        starts = sorted(starts, key=lambda it: -patch.gain(thing.rows, it))[:3]
+        starts = sorted(starts, key=lambda it: -patch.gain(thing.rows, it))[:_STARTS]
         tried = [_improved(thing, patch, at, 4, boldness=2) for at in starts]
         if not tried:
             return None
