@@ -25,7 +25,7 @@ from motorium.plugins.rplusx.recordings import open_recording
 from motorium.services.catalogue import open_robot
 from motorium.services.evaluation.evaluate import Evaluation, evaluate
 
-FIRST_SEED = 9000
+FIRST_SEED = 11000
 """Not used in tuning or in the tests."""
 GRASPED = ("apple", "banana", "box", "can")
 ABSENT = (

@@ -114,11 +114,11 @@ def _guesses(clump: Clump, base: float) -> Iterator[_Guess]:
         across = min(length, 1.08 * width)
         yield _Guess("box", _box, (0.85 * across, 0.85 * across, height), yaw + math.pi / 4)
         yield _Guess("cylinder", _upright, (across, height))
-        if 0.6 < height / across < 1.6:
-            yield _Guess("sphere", _sphere, ((across + height) / 2,))
         if height > 0.12 * across:
             yield _Guess("hollow", _hollow, (0.75 * across, across, height, 0.15 * height))
-    if 0.5 < height / width < 1.5:
+    if 0.5 < height / length < 2:
+        yield _Guess("sphere", _sphere, ((length + height) / 2,))
+    if 0.5 < height / width < 1.7:
         yield _Guess("cylinder", _lying, (height, length), yaw)
     if length > 1.8 * width:
         for way in (yaw, yaw + math.pi):
