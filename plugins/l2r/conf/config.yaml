@@ -1,5 +1,5 @@
 translator:
-  _target_: motorium.plugins.l2r.language.builtin.grammar.GrammarTranslator
+  _target_: motorium.plugins.l2r.language.builtin.translator.BuiltInTranslator
 
 chat:                 # a language model to use in place of `translator`
   model: null         # the endpoint's name for it; with no url, a Hugging Face name or folder

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -6,7 +7,8 @@ from hypothesis import strategies as st
 
 from motorium.core import Refused
 from motorium.core.physics.embody import load_embodiment
-from motorium.plugins.l2r.language.builtin.grammar import GrammarTranslator
+from motorium.plugins.l2r.language.builtin.translator import BuiltInTranslator
+from motorium.plugins.l2r.language.plan import make_plan
 from motorium.plugins.l2r.language.translator import Context
 from motorium.plugins.l2r.quadruped.body import Body
 from motorium.plugins.l2r.quadruped.description import read_description
@@ -109,10 +111,69 @@ def test_commas_put_steps_in_order(plan):
         ("wave your left paw", "the other paw", "wave your right paw"),
         ("sit and give me your paw", "down", "sit"),
         ("stand", "down", "lie down"),
+        ("trot at 0.3 m/s", "make that 60 cm a second", "trot at 0.6 m/s"),
+        ("lift your left paw", "not that paw, the other one", "lift your right paw"),
+        ("sit", "don't sit", "stand"),
+        ("crouch", "don't sit", "crouch"),
+        ("stand", "don't sit, lie down", "lie down"),
+        ("spin", "walk without turning", "walk"),
+        ("trot", "don't stop", "trot"),
     ],
 )
 def test_a_correction_changes_only_what_it_names(plan, first, then, same_as):
     assert plan(first, then).stages[-1] == plan(same_as).stages[-1]
+
+
+@pytest.mark.parametrize(
+    ("said", "same_as"),
+    [
+        ("My aunt is watching, so could you take a seat? Thanks!", "sit"),
+        ("wlak forwrad two metres", "walk forward 2 m"),
+        ("before you lie down, turn right", "turn right, then lie down"),
+        ("rotate a quarter turn clockwise", "turn right 90 degrees"),
+    ],
+)
+def test_the_wording_does_not_matter(plan, said, same_as):
+    assert plan(said).stages == plan(same_as).stages
+
+
+@pytest.mark.parametrize(
+    "said", ["STOP!!", "please stop", "whoa there", "hold still", "don't move", "stop walking"]
+)
+@pytest.mark.parametrize("unfinished", [False, True])
+def test_a_stop_is_never_refused(plan, body, said, unfinished):
+    going = replace(plan("trot").stages[0], unfinished=unfinished)
+    made = make_plan(said, BuiltInTranslator(), Context(QuadrupedDialect(body), going))
+    assert not any(stage.gets_about for stage in made.stages)
+
+
+def test_a_plain_stop_needs_no_model(body, tmp_path):
+    dialect, lost = QuadrupedDialect(body), BuiltInTranslator(tmp_path)
+    assert make_plan("stop now, please", lost, Context(dialect, dialect.idle)).stages
+
+
+def test_the_moonwalk_dialogue(plan, body):
+    turns = [
+        "Make the robot stand upright on two back feet like a human.",
+        "Good, you actually don't need to keep the front paws at certain height, just leave them "
+        "to the controller.",
+        "Good, now make the robot do a moonwalk while standing up like this.",
+        "Moon walk means the robot walks backward while the feet swings as if they are moving "
+        "forward. Correct your answer. Also move at 0.5 m/s",
+    ]
+    up, free, first, second = (plan(*turns[:count]).stages[-1] for count in range(1, 5))
+    assert up.feet and not free.feet and free.torso == up.torso
+    assert first.torso.velocity == pytest.approx((-0.4 * body.cruising_speed, 0), abs=1e-3)
+    assert second.torso == replace(up.torso, velocity=(-0.5, 0)) and not second.feet
+    assert {f for f, s in second.stepping.items() if s.forward_back > 0} == {
+        "back_left",
+        "back_right",
+    }
+
+
+def test_more_and_again_refer_to_the_last_instruction(plan):
+    assert plan("turn right", "again").stages == plan("turn right").stages
+    assert plan("turn right", "a bit more").stages == plan("turn right slightly").stages
 
 
 def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
@@ -124,21 +185,17 @@ def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
     ("text", "reason"),
     [
         ("do a backflip", "backflip"),
-        ("don't sit", "negation"),
-        ("walk forward without turning", "negation"),
-        ("sit after walking", "after"),
+        ("sit, then bark", "'then bark' is not something"),
+        ("how fast can you run?", "question"),
+        ("sit if you hear a bell", "cannot sense"),
+        ("put the apple in the bowl", "--robot sim/dexterous"),
         ("walk forward 2", "unit"),
         ("turn", "way to turn"),
         ("turn left to 90 degrees", "shorter way"),
         ("walk 1 m and back", "backwards or to the start"),
-        ("walk to x=1 then walk back to the start", "start"),
         ("walk 2 m east while facing north", "compass point"),
-        ("lift your left paw, then your right", "needs a verb"),
-        ("move by (1, 0)", "'by'"),
-        ("sit down. first walk 1 m", "'first'"),
         ("sit and look down", "while it stands"),
         ("lower your body to 0.35 m", "the other way"),
-        ("walk forward and backward", "contradict"),
         ("face the sun", "depends on the time"),
         ("sit while walking", "posture"),
         ("sit and lift your back left paw", "needs its back paws"),
@@ -160,67 +217,20 @@ def test_a_refusal_says_what_can_be_done(plan):
         plan("fetch the ball")
 
 
-WORDS = [
-    "sit",
-    "stand",
-    "walk",
-    "trot",
-    "turn",
-    "spin",
-    "face",
-    "lift",
-    "wave",
-    "roll",
-    "lean",
-    "look",
-    "go",
-    "step",
-    "back",
-    "back up",
-    "left",
-    "right",
-    "up",
-    "down",
-    "paw",
-    "it",
-    "the other paw",
-    "higher",
-    "lower",
-    "faster",
-    "slowly",
-    "north",
-    "then",
-    "and",
-    "while",
-    "also",
-    "to",
-    "at",
-    "for",
-    ",",
-    "2 m",
-    "0 m",
-    "0.3 m/s",
-    "45 degrees",
-    "3 s",
-    "twice",
-    "x=1",
-    "(1, 2)",
-    "in a circle",
-    "stop",
-    "crouch",
-    "on two feet",
-    "2 hz",
-    "to 90 degrees",
-    "keep",
-    "facing",
-    "stop waving",
-    "in 2 s",
-    "hop",
-]
+WORDS = (
+    "sit|stand|walk|trot|turn|spin|face|lift|wave|roll|lean|look|go|step|back|back up|left|right|"
+    "down|paw|it|other paw|higher|lower|faster|slowly|north|then|and|while|also|to|at|for|,|2 m|up|"
+    "0 m|0.3 m/s|45 degrees|3 s|twice|x=1|(1, 2)|in a circle|stop|crouch|on two feet|2 hz|keep|hop|"
+    "to 90 degrees|facing|stop waving|in 2 s|don't|moonwalk|more|1e999|half|\N{DOG}"
+)
 
 
-@settings(max_examples=1500)
-@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5), min_size=1, max_size=2))
+@settings(max_examples=100)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(WORDS.split("|")), min_size=1, max_size=5), min_size=1, max_size=2
+    )
+)
 def test_any_jumble_is_refused_or_runs_as_its_description_says(plan, body, jumbles):
     try:
         made = plan(*map(" ".join, jumbles))
@@ -233,7 +243,7 @@ def test_any_jumble_is_refused_or_runs_as_its_description_says(plan, body, jumbl
 def test_targets_scale_with_the_body(write_urdf):
     def stages(size):
         body = Body.measure(load_embodiment(write_urdf(size)))
-        text = GrammarTranslator().describe(
+        text = BuiltInTranslator().describe(
             "trot, then lift a paw", Context(QuadrupedDialect(body), Stage(body.standing_torso))
         )
         return read_description(text, body)

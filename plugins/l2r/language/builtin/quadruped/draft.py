@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from motorium.plugins.l2r.language.builtin.lexicon import Unclear
+from motorium.plugins.l2r.language.builtin.frames import Unclear
 from motorium.plugins.l2r.quadruped.body import DIAGONALS, Body
 from motorium.plugins.l2r.quadruped.rewards import FootPosition, Stage, Stepping, Torso
 
@@ -14,6 +14,12 @@ MOVE_TIME = 3.0
 LAST_MOVE_TIME = 6.0
 _RISE_TIME = 1.0
 _STOP_TIME = 1.2
+
+
+def swing_of(stage: Stage) -> float:
+    """The forward swing of the feet in a moonwalk, and otherwise zero."""
+    backward = (stage.torso.velocity or (0, 0))[0] < 0
+    return backward * max([0.0, *(step.forward_back for step in stage.stepping.values())])
 
 
 class Draft:
@@ -28,6 +34,8 @@ class Draft:
         self.frequency: float | None = None
         self.speed: float | None = None
         """On the way to a location."""
+        self.swing = 0.0
+        """How far the feet swing forward, whichever way the body goes."""
         self.face_first: float | None = None
         self.seconds: float | None = None
         self.natural_seconds: float | None = None
@@ -76,6 +84,7 @@ class Draft:
             self.waving = {f: s for f, s in previous.stepping.items() if f in previous.lifted}
             if previous.steps_about:
                 self.gait = self.body.name_of_gait(previous.stepping)
+                self.swing = swing_of(previous)
 
     def stages(self, is_last: bool) -> list[Stage]:
         torso, before = self.torso, self.previous.torso
@@ -97,7 +106,9 @@ class Draft:
 
         stepping = self._stepping(still)
         stages = []
-        if not self.body.can_walk(before) or still.lifted != self.previous.lifted:
+        if torso.is_rearing:
+            stages += [] if before.is_rearing else [replace(still, duration=POSE_TIME)]
+        elif not self.body.can_walk(before) or still.lifted != self.previous.lifted:
             stages.append(replace(still, duration=_RISE_TIME))
         stages += self._facing(still)
         if torso.has_destination and not torso.keeps_moving:
@@ -128,7 +139,9 @@ class Draft:
     def _stepping(self, still: Stage) -> dict[str, Stepping]:
         stepping = self.body.gait(self.gait or "trot", still.lifted)
         for foot, step in stepping.items():
-            step = replace(step, frequency=self.frequency or step.frequency)
+            step = replace(
+                step, frequency=self.frequency or step.frequency, forward_back=self.swing
+            )
             if self.speed is not None:
                 step = replace(step, forward_back=self.speed * step.stance_time)
             stepping[foot] = step
@@ -136,7 +149,11 @@ class Draft:
 
     def _check_possible(self, still: Stage, moves: bool) -> None:
         torso, lifted = still.torso, still.lifted
-        if moves and not self.body.can_walk(torso):
+        if moves and torso.is_rearing:
+            going = self.torso
+            if going.has_destination or going.turning_speed or (going.velocity or (0, 0))[1]:
+                raise Unclear("on two feet the robot goes only forward or backward")
+        elif moves and not self.body.can_walk(torso):
             raise Unclear("the robot cannot move about in that posture")
         if len(lifted) > 1 and not torso.is_rearing and lifted not in DIAGONALS:
             raise Unclear("the robot can lift one paw or a diagonal pair, or stand on two feet")

@@ -1,0 +1,1 @@
+"""From frames to an arm's goals."""

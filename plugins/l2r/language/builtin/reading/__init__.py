@@ -1,0 +1,1 @@
+"""From words to frames: spelling, quantities and the learned tagger."""

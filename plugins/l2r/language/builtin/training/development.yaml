@@ -1,0 +1,302 @@
+# Sets the refusal's threshold, and is never trained on. Model-written and model-labelled, by a writer
+# that saw none of the training phrases. cases.py gives the notation.
+- {robot: "quadruped", say: "gimme paw", means: "offer"}
+- {robot: "quadruped", before: ["go gait=trot"], say: "don't stop, you're doing great", means: "continue"}
+- {robot: "quadruped", before: ["go gait=walk"], say: "switch to a trot", means: "go gait=trot"}
+- {robot: "quadruped", say: "scoot over to your left a smidge", means: "go dir=left degree=slightly"}
+- {robot: "arm", scene: "kitchen", say: "if the banana is ripe, put it on the plate", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "put the sponge just behind the blue can", means: "put thing=sponge spot=behind place=blue_can"}
+- {robot: "arm", scene: "counter", say: "hide the chocolate in the middle drawer and then close it so my brother cant find it", means: "put thing=chocolate_bar spot=in place=middle_drawer ; close thing=middle_drawer"}
+- {robot: "arm", scene: "desk", say: "end effector down 30mm", means: "move part=hand dir=down length=0.03"}
+- {robot: "quadruped", say: "point yourself southeast", means: "face compass=southeast"}
+- {robot: "quadruped", say: "bow for two secs then jump three times then wave", means: "bow time=2 ; go gait=hop times=3 ; wave"}
+- {robot: "arm", scene: "desk", before: ["lift thing=bottle"], say: "turn it upside down now", means: "invert thing=bottle"}
+- {robot: "arm", scene: "kitchen", say: "pull the drawer halfway out", means: "open thing=drawer percent=50"}
+- {robot: "quadruped", say: "hang a right", means: "turn dir=right"}
+- {robot: "quadruped", say: "I'd rather you didn't bow; a wave would be lovely.", means: "not bow ; wave"}
+- {robot: "quadruped", before: ["stand height=0.22"], say: "a touch taller than that", means: "higher degree=slightly"}
+- {robot: "quadruped", before: ["lift side=left"], say: "up another three centimetres", means: "higher length=0.03"}
+- {robot: "arm", scene: "kitchen", before: ["open thing=drawer"], say: "clsoe it agian", means: "close thing=drawer"}
+- {robot: "quadruped", say: "moonwlak pls", means: "moonwalk"}
+- {robot: "quadruped", say: "sidestpe lft 20cm", means: "go dir=left length=0.2"}
+- {robot: "quadruped", say: "runn fowards at 1.2m/s", means: "go gait=run dir=forward speed=1.2"}
+- {robot: "arm", scene: "desk", say: "Sorry to bother you, but could the mug go just to the right of the bottle?", means: "put thing=mug spot=right place=bottle"}
+- {robot: "quadruped", before: ["lift"], say: "drop your body 4 cm", means: "lower part=torso length=0.04"}
+- {robot: "arm", scene: "desk", say: "make a tower! orange one on top of the green block", means: "put thing=orange_block spot=on place=green_block"}
+- {robot: "quadruped", before: ["crouch"], say: "Is not necessary to crouch anymore", means: "not crouch"}
+- {robot: "quadruped", say: "No jumping! Sit.", means: "not go gait=hop ; sit"}
+- {robot: "quadruped", say: "moonwalk at 3 m/s", means: "refuse"}
+- {robot: "arm", scene: "kitchen", before: ["open thing=drawer percent=30"], say: "a bit more", means: "open thing=drawer degree=slightly"}
+- {robot: "quadruped", before: ["wave"], say: "that's enough, no more waving", means: "not wave"}
+- {robot: "arm", scene: "kitchen", say: "Before you turn on the faucet, move the box ten cm to the left.", means: "move thing=box dir=left length=0.1 ; open thing=faucet"}
+- {robot: "quadruped", say: "face west then trot 3 m then lie down", means: "face compass=west ; go gait=trot length=3 ; lie"}
+- {robot: "quadruped", say: "march for 6 seconds then flop on your belly", means: "go gait=march time=6 ; lie"}
+- {robot: "arm", scene: "kitchen", say: "Let's have the box sitting to the right of the bowl.", means: "put thing=box spot=right place=bowl"}
+- {robot: "quadruped", say: "Stay crouched while you move backwards.", means: "crouch + go dir=back"}
+- {robot: "quadruped", say: "lie down nice and slowly", means: "lie pace=slow"}
+- {robot: "quadruped", say: "march ahead two yards", means: "go gait=march dir=forward length=1.8288"}
+- {robot: "arm", scene: "desk", say: "not the blocks, it's the basket I want lifted", means: "lift thing=basket"}
+- {robot: "quadruped", before: ["go gait=run"], say: "Easy, tiger, not so fast.", means: "slower"}
+- {robot: "quadruped", say: "chest down, bottom up, like a puppy that wants to play", means: "bow"}
+- {robot: "arm", scene: "kitchen", say: "lift the box 15 cm then put it down again", means: "lift thing=box length=0.15 ; put_down thing=box"}
+- {robot: "quadruped", say: "jump 4 tiems", means: "go gait=hop times=4"}
+- {robot: "quadruped", say: "Travel diagonally forward-right for three seconds.", means: "go dir=forward_right time=3"}
+- {robot: "quadruped", say: "stand normally for half a minute", means: "stand time=30"}
+- {robot: "arm", scene: "desk", say: "draw me a dinosaur", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "flip the plate over", means: "flip thing=plate"}
+- {robot: "quadruped", say: "set torso height to 28 cm", means: "stand height=0.28"}
+- {robot: "quadruped", say: "look for my keys", means: "refuse"}
+- {robot: "quadruped", say: "You must not spin. Only look up.", means: "not spin ; look dir=up"}
+- {robot: "quadruped", say: "Face northwest, and when that's done crouch for eight seconds.", means: "face compass=northwest ; crouch time=8"}
+- {robot: "quadruped", say: "move diagonally forward and to the left, one metre", means: "go dir=forward_left length=1"}
+- {robot: "arm", scene: "counter", say: "sponge goes in the middle drawer", means: "put thing=sponge spot=in place=middle_drawer"}
+- {robot: "arm", scene: "desk", say: "carry the green cube to the basket", means: "put thing=green_block place=basket"}
+- {robot: "quadruped", before: ["lift side=right"], say: "wrong paw, silly, the other one", means: "lift side=other"}
+- {robot: "arm", scene: "desk", say: "set the mug upright and drop the green block inside it", means: "upright thing=mug ; put thing=green_block spot=in place=mug"}
+- {robot: "arm", scene: "desk", say: "toss the bottle across the room", means: "refuse"}
+- {robot: "quadruped", say: "go back one metre, not two", means: "go dir=back length=1"}
+- {robot: "arm", scene: "desk", before: ["lift thing=orange_block"], say: "now paint it red", means: "refuse"}
+- {robot: "quadruped", say: "Before you sit, back up half a metre.", means: "go dir=back length=0.5 ; sit"}
+- {robot: "quadruped", say: "Make a quarter turn clockwise, if it's no trouble.", means: "turn dir=right angle=90"}
+- {robot: "quadruped", say: "plz wave ur lfet paw", means: "wave side=left"}
+- {robot: "arm", scene: "counter", say: "put the sponge in the middle drawer but don't shut the drawer afterwards", means: "put thing=sponge spot=in place=middle_drawer ; not close thing=middle_drawer"}
+- {robot: "quadruped", say: "spin at 900 deg/s", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "What's in the left drawer?", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "Put the mug behind the bottle, but first turn it right side up.", means: "upright thing=mug ; put thing=mug spot=behind place=bottle"}
+- {robot: "quadruped", before: ["go gait=walk + wave"], say: "keep walking but stop waving", means: "go gait=walk + not wave"}
+- {robot: "quadruped", say: "Hold your right hind paw in the air for five seconds.", means: "lift end=back side=right time=5"}
+- {robot: "quadruped", say: "pitch down twenty degrees", means: "look dir=down angle=20"}
+- {robot: "arm", scene: "kitchen", say: "open the drawer, put the apple in it, then shut it", means: "open thing=drawer ; put thing=apple spot=in place=drawer ; close thing=drawer"}
+- {robot: "quadruped", say: "Give us three waves with the left paw.", means: "wave side=left times=3"}
+- {robot: "arm", scene: "counter", say: "squeeze out the sponge", means: "refuse"}
+- {robot: "quadruped", say: "are you a real doggy", means: "refuse"}
+- {robot: "quadruped", say: "lift your left paw, not the right one", means: "lift side=left"}
+- {robot: "quadruped", say: "swim acros the pool", means: "refuse"}
+- {robot: "quadruped", say: "don't run, just walk", means: "not go gait=run ; go gait=walk"}
+- {robot: "arm", scene: "desk", say: "Grasp the bottle, then raise it eight inches.", means: "hold thing=bottle ; lift thing=bottle length=0.2032"}
+- {robot: "quadruped", say: "crouhc for 5 secnds", means: "crouch time=5"}
+- {robot: "quadruped", say: "rol ovr", means: "roll_over"}
+- {robot: "arm", scene: "kitchen", say: "turn the bowl upside down like a hat", means: "invert thing=bowl"}
+- {robot: "quadruped", before: ["go gait=walk"], say: "now chase the cat", means: "refuse"}
+- {robot: "quadruped", say: "Stand at your full height, as high as those legs go.", means: "tall"}
+- {robot: "arm", scene: "counter", say: "opn rihgt drawer then put spnge in it", means: "open thing=right_drawer ; put thing=sponge spot=in place=right_drawer"}
+- {robot: "arm", scene: "desk", say: "pick up the bottle and the mug at the same time", means: "lift thing=bottle,mug"}
+- {robot: "arm", scene: "desk", say: "scooch the basket right a wee bit", means: "move thing=basket dir=right degree=slightly"}
+- {robot: "quadruped", before: ["lift side=left length=0.15"], say: "hold it like that for seven seconds", means: "wait time=7"}
+- {robot: "quadruped", say: "Kindly return to the origin.", means: "go x=0 y=0"}
+- {robot: "arm", scene: "counter", before: ["hold thing=red_can"], say: "relase", means: "release"}
+- {robot: "quadruped", say: "hop like a bunny rabbit", means: "go gait=hop"}
+- {robot: "arm", scene: "kitchen", say: "open the drawer three quarters of the way", means: "open thing=drawer percent=75"}
+- {robot: "arm", scene: "counter", say: "nudge the sponge left by three centimetres", means: "move thing=sponge dir=left length=0.03"}
+- {robot: "arm", scene: "kitchen", before: ["lift thing=apple"], say: "now into the bowl with it", means: "put thing=apple spot=in place=bowl"}
+- {robot: "quadruped", say: "Not forwards. Backwards, three steps.", means: "go dir=back steps=3"}
+- {robot: "arm", scene: "desk", before: ["move thing=basket dir=left length=0.15"], say: "Could you go a little less quickly?", means: "slower degree=slightly"}
+- {robot: "arm", scene: "desk", say: "sit and give me your paw", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "gripper up 5cm", means: "move part=hand dir=up length=0.05"}
+- {robot: "quadruped", say: "walk to the point (3, 1)", means: "go gait=walk x=3 y=1"}
+- {robot: "quadruped", say: "do the Michael Jackson moonwalk lol", means: "moonwalk"}
+- {robot: "quadruped", before: ["go gait=march"], say: "Perfect, keep it up.", means: "continue"}
+- {robot: "quadruped", say: "back away diagonally to your left, 60 cm", means: "go dir=back_left length=0.6"}
+- {robot: "arm", scene: "kitchen", before: ["hold thing=bowl"], say: "ok lift it now", means: "lift thing=bowl"}
+- {robot: "arm", scene: "kitchen", say: "lift the plate very gently and slowly, it was my grandmother's", means: "lift thing=plate pace=slow"}
+- {robot: "arm", scene: "counter", say: "Why not stand the blue can upright? Go on.", means: "upright thing=blue_can"}
+- {robot: "quadruped", say: "walk a circle counterclockwise, nice and slow", means: "go gait=walk path=circle dir=left pace=slow"}
+- {robot: "quadruped", say: "Robot, please rotate 60 degree to left, next go straight 80 centimeter", means: "turn dir=left angle=60 ; go dir=forward length=0.8"}
+- {robot: "arm", scene: "counter", before: ["open thing=left_drawer"], say: "wrong one, I wanted the right drawer", means: "instead thing=right_drawer"}
+- {robot: "quadruped", say: "Do a full three-sixty to the left.", means: "spin dir=left times=1"}
+- {robot: "arm", scene: "desk", say: "move the desk to the left", means: "refuse"}
+- {robot: "quadruped", say: "Why did you sit down?", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "lift the blue thing two inches", means: "lift thing=mug length=0.0508"}
+- {robot: "quadruped", say: "walk to the kitchen", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "peel my banana pleeease", means: "refuse"}
+- {robot: "quadruped", say: "roll the dice for me", means: "refuse"}
+- {robot: "arm", scene: "kitchen", before: ["lift thing=apple"], say: "Oh, I do beg your pardon, I meant the banana.", means: "instead thing=banana"}
+- {robot: "quadruped", say: "lean ever so slightly to the left", means: "lean dir=left degree=slightly"}
+- {robot: "quadruped", say: "walk straight ahead without turning", means: "go gait=walk dir=forward + not turn"}
+- {robot: "arm", scene: "kitchen", say: "keep the drawer open while you put the banana in it", means: "put thing=banana spot=in place=drawer + open thing=drawer"}
+- {robot: "arm", scene: "kitchen", before: ["lift thing=banana", "move thing=banana dir=left length=0.05"], say: "another 3 cm the same way", means: "move thing=banana dir=left length=0.03"}
+- {robot: "quadruped", say: "trot for 5 seconds and don't sit afterwards", means: "go gait=trot time=5 ; not sit"}
+- {robot: "arm", scene: "kitchen", before: ["hold thing=banana"], say: "stop holding the banana", means: "not hold thing=banana"}
+- {robot: "arm", scene: "desk", say: "flip the cup", means: "flip thing=mug"}
+- {robot: "quadruped", before: ["go gait=bound"], say: "freeze!", means: "stop"}
+- {robot: "quadruped", say: "fwd 2m", means: "go dir=forward length=2"}
+- {robot: "quadruped", say: "tie a bow in my hair", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "hand left 10cm then forward 4cm", means: "move part=hand dir=left length=0.1 ; move part=hand dir=forward length=0.04"}
+- {robot: "quadruped", say: "fjkd lsoq wmmz", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "open the right drawer 30%, not all the way", means: "open thing=right_drawer percent=30"}
+- {robot: "quadruped", say: "goto x=1.5 y=-2", means: "go x=1.5 y=-2"}
+- {robot: "arm", scene: "desk", say: "flip the basket over and put the orange block on top of it, its a castle", means: "flip thing=basket ; put thing=orange_block spot=on place=basket"}
+- {robot: "quadruped", say: "do a backflip", means: "refuse"}
+- {robot: "arm", scene: "desk", before: ["hold thing=mug"], say: "hands off, we're done", means: "release"}
+- {robot: "arm", scene: "desk", say: "bottel behnid the basket", means: "put thing=bottle spot=behind place=basket"}
+- {robot: "quadruped", say: "hunker down", means: "crouch"}
+- {robot: "quadruped", say: "torso roll 15 deg left", means: "lean dir=left angle=15"}
+- {robot: "quadruped", say: "face south rather than north", means: "face compass=south"}
+- {robot: "arm", scene: "kitchen", before: ["open thing=faucet"], say: "that's plenty of water, turn it off", means: "close thing=faucet"}
+- {robot: "arm", scene: "counter", before: ["put thing=sponge spot=in place=middle_drawer"], say: "On second thoughts, take the sponge out of there.", means: "put_down thing=sponge"}
+- {robot: "quadruped", say: "Walkies! Off you go, walk on.", means: "go gait=walk"}
+- {robot: "arm", scene: "counter", say: "Grab the chocolate bar, hold still for 2 seconds, then let it go.", means: "hold thing=chocolate_bar ; wait time=2 ; release"}
+- {robot: "arm", scene: "counter", say: "The blue can has fallen over, would you stand it up?", means: "upright thing=blue_can"}
+- {robot: "arm", scene: "desk", say: "I am wanting the green block in front of the bottle, please", means: "put thing=green_block spot=front place=bottle"}
+- {robot: "arm", scene: "kitchen", before: ["invert thing=bowl"], say: "put it back the right way up", means: "upright thing=bowl"}
+- {robot: "quadruped", before: ["spin"], say: "at the same time, look down", means: "look dir=down also=yes"}
+- {robot: "arm", scene: "desk", say: "move the green block seven and a half cm to the left", means: "move thing=green_block dir=left length=0.075"}
+- {robot: "arm", scene: "counter", say: "The red can would look better lying down, please make it so.", means: "tip thing=red_can"}
+- {robot: "quadruped", say: "run the diagnostics", means: "refuse"}
+- {robot: "quadruped", say: "I never asked for a spin, so don't. Take a bow please.", means: "not spin ; bow"}
+- {robot: "arm", scene: "kitchen", say: "open the drawer 300 percent", means: "refuse"}
+- {robot: "quadruped", before: ["tall"], say: "come down by five centimeters", means: "lower length=0.05"}
+- {robot: "arm", scene: "counter", say: "After shutting the middle drawer, kindly pick up the blue can.", means: "close thing=middle_drawer ; lift thing=blue_can"}
+- {robot: "arm", scene: "kitchen", say: "tuch the appel", means: "hold thing=apple"}
+- {robot: "arm", scene: "kitchen", before: ["hold thing=box"], say: "Thank you so much, you can let go and move your hand away.", means: "release"}
+- {robot: "arm", scene: "counter", say: "How heavy a can are you able to lift?", means: "refuse"}
+- {robot: "quadruped", say: "trot at 0.8 m/s", means: "go gait=trot speed=0.8"}
+- {robot: "quadruped", say: "Lift the front right leg by four inches, thanks.", means: "lift end=front side=right length=0.1016"}
+- {robot: "arm", scene: "desk", before: ["put thing=bottle spot=in place=basket"], say: "changed my mind, fish it out and leave it on the desk", means: "put_down thing=bottle"}
+- {robot: "quadruped", say: "go to your charging dock", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "lift the box two metres", means: "refuse"}
+- {robot: "quadruped", say: "I want to see six hops", means: "go gait=hop times=6"}
+- {robot: "quadruped", say: "Lie down, but first turn thirty degrees to the right.", means: "turn dir=right angle=30 ; lie"}
+- {robot: "quadruped", before: ["lift"], say: "a litle hihger", means: "higher degree=slightly"}
+- {robot: "arm", scene: "kitchen", say: "touch the long yellow fruit", means: "hold thing=banana"}
+- {robot: "arm", scene: "desk", say: "which block is bigger", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "lay the bottle on its side, wait two seconds, stand it back up", means: "tip thing=bottle ; wait time=2 ; upright thing=bottle"}
+- {robot: "quadruped", before: ["go gait=walk"], say: "and wave as well while you're at it", means: "wave also=yes"}
+- {robot: "quadruped", before: ["go gait=run"], say: "stpo", means: "stop"}
+- {robot: "quadruped", say: "jump over the box", means: "refuse"}
+- {robot: "quadruped", say: "wlak forwrad 3 meters", means: "go gait=walk dir=forward length=3"}
+- {robot: "quadruped", say: "reverse at 30 cm per second", means: "go dir=back speed=0.3"}
+- {robot: "quadruped", say: "crouch 2s -> stand tall", means: "crouch time=2 ; tall"}
+- {robot: "arm", scene: "desk", before: ["lift thing=bottle height=0.3"], say: "lower it a little", means: "move thing=bottle dir=down degree=slightly"}
+- {robot: "quadruped", say: "hop forwards for a metre like a kangaroo", means: "go gait=hop dir=forward length=1"}
+- {robot: "arm", scene: "counter", before: ["lift thing=red_can"], say: "no the other can", means: "instead thing=blue_can"}
+- {robot: "quadruped", before: ["go dir=back speed=0.5"], say: "change speed to twenty centimetres a second", means: "adjust speed=0.2"}
+- {robot: "quadruped", say: "If you hear me clap, lie down.", means: "refuse"}
+- {robot: "quadruped", say: "Moonwalk while standing on your hind feet.", means: "rear + moonwalk"}
+- {robot: "arm", scene: "counter", before: ["lift thing=blue_can height=0.4"], say: "bring it down to ten centimetres above the counter", means: "move thing=blue_can dir=down height=0.1"}
+- {robot: "arm", scene: "kitchen", say: "Lay the brown box on its side.", means: "tip thing=box"}
+- {robot: "arm", scene: "counter", say: "don't lift the blue can, crush it", means: "refuse"}
+- {robot: "arm", scene: "desk", before: ["put thing=green_block spot=on place=orange_block"], say: "take it off again", means: "put_down thing=green_block"}
+- {robot: "arm", scene: "kitchen", say: "Get a grip on the bowl.", means: "hold thing=bowl"}
+- {robot: "arm", scene: "desk", before: ["lift thing=bottle pace=slow"], say: "no, don't stop, carry on", means: "continue"}
+- {robot: "quadruped", say: "spinn clokwise", means: "spin dir=right"}
+- {robot: "arm", scene: "counter", before: ["hold thing=red_can", "lift thing=red_can"], say: "set it to the left of the sponge", means: "put thing=red_can spot=left place=sponge"}
+- {robot: "quadruped", say: "Tilt your body over to the right, if you would.", means: "lean dir=right"}
+- {robot: "arm", scene: "desk", say: "hodl the basket for thre seconds", means: "hold thing=basket time=3"}
+- {robot: "arm", scene: "counter", say: "open the blue can, I'm thirsty", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "Pull the centre drawer out by a further twenty per cent.", means: "open thing=middle_drawer change=20"}
+- {robot: "arm", scene: "counter", before: ["open thing=left_drawer"], say: "now put the chocolate in there", means: "put thing=chocolate_bar spot=in place=left_drawer"}
+- {robot: "arm", scene: "desk", say: "stack the green block on the orange block", means: "put thing=green_block spot=on place=orange_block"}
+- {robot: "quadruped", say: "sit for a minute and a half", means: "sit time=90"}
+- {robot: "quadruped", say: "open the drawr pls", means: "refuse"}
+- {robot: "quadruped", say: "Would you follow me to the lobby, please?", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "get both blocks up in the air", means: "lift thing=green_block,orange_block"}
+- {robot: "quadruped", say: "Once you have walked six feet, please be seated.", means: "go gait=walk length=1.8288 ; sit"}
+- {robot: "arm", scene: "desk", before: ["lift thing=green_block"], say: "i meant the orange one, silly robot", means: "instead thing=orange_block"}
+- {robot: "quadruped", say: "walk until you see a door", means: "refuse"}
+- {robot: "quadruped", say: "climb up the stairs", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "Ease the bottle slowly into the basket.", means: "put thing=bottle spot=in place=basket pace=slow"}
+- {robot: "quadruped", say: "keep rotating anticlockwise at 60 deg/s", means: "spin dir=left rate=60"}
+- {robot: "quadruped", say: "pleese turn arond", means: "turn angle=180"}
+- {robot: "quadruped", say: "You've earned a rest, old girl, have a lie down.", means: "lie"}
+- {robot: "arm", scene: "desk", say: "Please give to me the cup in my hand", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "Lift the green block for five seconds; next, set it beside the mug.", means: "lift thing=green_block time=5 ; put thing=green_block spot=beside place=mug"}
+- {robot: "quadruped", say: "Whatever you do, don't get up on your hind legs.", means: "not rear"}
+- {robot: "quadruped", say: "no lying down on the job, stand tall", means: "not lie ; tall"}
+- {robot: "arm", scene: "kitchen", say: "no flipping the bowl!!", means: "not flip thing=bowl"}
+- {robot: "quadruped", say: "go to the orgin", means: "go x=0 y=0"}
+- {robot: "quadruped", say: "fase nroth", means: "face compass=north"}
+- {robot: "quadruped", say: "walk on the back-right diagonal for 4 sec", means: "go gait=walk dir=back_right time=4"}
+- {robot: "quadruped", say: "lean against the wall", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "Take the bottle in your hand, and just hold.", means: "hold thing=bottle"}
+- {robot: "quadruped", say: "sti down", means: "sit"}
+- {robot: "arm", scene: "counter", say: "raise the yellow thing 120 mm", means: "lift thing=sponge length=0.12"}
+- {robot: "arm", scene: "counter", say: "stand the red can on its head, bottom up", means: "invert thing=red_can"}
+- {robot: "quadruped", say: "Please you fly to the up", means: "refuse"}
+- {robot: "quadruped", say: "WHOA WHOA HALT", means: "stop"}
+- {robot: "arm", scene: "counter", say: "qwe rtyy zzxc 77", means: "refuse"}
+- {robot: "quadruped", say: "stand as tal as posible", means: "tall"}
+- {robot: "arm", scene: "desk", say: "move your hand forward five feet", means: "refuse"}
+- {robot: "quadruped", say: "Make please five steps to the front", means: "go dir=forward steps=5"}
+- {robot: "quadruped", say: "turn right, not left", means: "turn dir=right"}
+- {robot: "arm", scene: "kitchen", say: "yank the drawer open quickly and then back your hand off", means: "open thing=drawer pace=fast ; release"}
+- {robot: "quadruped", say: "Please do a squat position during 6 seconds", means: "crouch time=6"}
+- {robot: "quadruped", say: "crouch just a tad", means: "crouch degree=slightly"}
+- {robot: "quadruped", say: "hold your front right paw out to me sweetie", means: "offer end=front side=right"}
+- {robot: "arm", scene: "kitchen", say: "pikc up the bananna", means: "lift thing=banana"}
+- {robot: "quadruped", before: ["lean dir=left"], say: "you can stop leaning now", means: "not lean"}
+- {robot: "arm", scene: "kitchen", say: "banan on the palte", means: "put thing=banana spot=on place=plate"}
+- {robot: "quadruped", say: "shake the water off your fur", means: "refuse"}
+- {robot: "quadruped", say: "bound forward for 5 s", means: "go gait=bound dir=forward time=5"}
+- {robot: "quadruped", say: "Sit, then give me your paw.", means: "sit ; offer"}
+- {robot: "quadruped", say: "lick my face", means: "refuse"}
+- {robot: "quadruped", before: ["roll_over"], say: "aww clever pup, now get back on your feet", means: "stand"}
+- {robot: "arm", scene: "counter", say: "I'd prefer that you didn't close the middle drawer.", means: "not close thing=middle_drawer"}
+- {robot: "arm", scene: "kitchen", say: "faucet to 25%", means: "open thing=faucet percent=25"}
+- {robot: "quadruped", say: "rasie the back rigth leg", means: "lift end=back side=right"}
+- {robot: "arm", scene: "counter", say: "open the bottom drawer of the filing cabinet", means: "refuse"}
+- {robot: "quadruped", say: "dig a hole", means: "refuse"}
+- {robot: "quadruped", say: "Up on your feet, soldier.", means: "stand"}
+- {robot: "quadruped", before: ["sit"], say: "Good girl. Up you get.", means: "stand"}
+- {robot: "arm", scene: "counter", say: "never turn the red can upside down", means: "not invert thing=red_can"}
+- {robot: "quadruped", before: ["go dir=left"], say: "oops, I meant go right", means: "go dir=right"}
+- {robot: "arm", scene: "desk", say: "rotate the mug 90 degrees about the vertical axis", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "The banana belongs on the plate, could you see to that?", means: "put thing=banana spot=on place=plate"}
+- {robot: "arm", scene: "counter", say: "flipp the chocolat bar ovr", means: "flip thing=chocolate_bar"}
+- {robot: "quadruped", say: "Please to look upward for 3 second", means: "look dir=up time=3"}
+- {robot: "quadruped", before: ["lift end=front side=left", "higher"], say: "Is too much high. Little bit more down please", means: "lower degree=slightly"}
+- {robot: "arm", scene: "kitchen", say: "pick up the apple and the banana together", means: "lift thing=apple,banana"}
+- {robot: "quadruped", say: "lift both left paws at once", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "that apple looks delicious", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "pick up the can", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "slide teh orange blcok forwrd 9 cm", means: "move thing=orange_block dir=forward length=0.09"}
+- {robot: "arm", scene: "desk", say: "do not touch my mug", means: "not hold thing=mug"}
+- {robot: "arm", scene: "kitchen", say: "pick up the banana, not the apple", means: "lift thing=banana"}
+- {robot: "arm", scene: "kitchen", say: "pu tthe box infront of the bowl", means: "put thing=box spot=front place=bowl"}
+- {robot: "arm", scene: "desk", before: ["lift thing=orange_block"], say: "stack it on the other block", means: "put thing=orange_block spot=on place=green_block"}
+- {robot: "quadruped", say: "Which way is north?", means: "refuse"}
+- {robot: "quadruped", say: "don't sit, speak!", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "shift mug fwd 0.12 m", means: "move thing=mug dir=forward length=0.12"}
+- {robot: "arm", scene: "counter", say: "You must not lift the chocolate. Lift sponge.", means: "not lift thing=chocolate_bar ; lift thing=sponge"}
+- {robot: "quadruped", before: ["moonwalk speed=0.2"], say: "try 0.4 instead", means: "adjust speed=0.4"}
+- {robot: "quadruped", say: "run forward at 12 m/s", means: "refuse"}
+- {robot: "quadruped", before: ["go gait=walk"], say: "fastr", means: "faster"}
+- {robot: "arm", scene: "kitchen", say: "put the apple on the plate rather than in the bowl", means: "put thing=apple spot=on place=plate"}
+- {robot: "quadruped", say: "run run run as fast as you can", means: "go gait=run pace=fast"}
+- {robot: "quadruped", say: "raise rear left foot 8cm", means: "lift end=back side=left length=0.08"}
+- {robot: "arm", scene: "kitchen", say: "touch the apple for two seconds then let go", means: "hold thing=apple time=2 ; release"}
+- {robot: "quadruped", say: "giv me yor paw doggie", means: "offer"}
+- {robot: "arm", scene: "kitchen", say: "pick up the white one", means: "refuse"}
+- {robot: "quadruped", say: "look up as you spin", means: "look dir=up + spin"}
+- {robot: "arm", scene: "kitchen", say: "apple on the plate, banana in the bowl", means: "put thing=apple spot=on place=plate ; put thing=banana spot=in place=bowl"}
+- {robot: "arm", scene: "desk", say: "No need to flip the mug. Put the green block in the basket.", means: "not flip thing=mug ; put thing=green_block spot=in place=basket"}
+- {robot: "quadruped", say: "turn on the lights", means: "refuse"}
+- {robot: "quadruped", say: "How do you do? Might I have your left paw to shake?", means: "offer side=left"}
+- {robot: "arm", scene: "kitchen", say: "put the apple in the bowl and then wash the plate", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "pop the apple in the bowl, love", means: "put thing=apple spot=in place=bowl"}
+- {robot: "quadruped", before: ["spin dir=right"], say: "wheee faster faster!!", means: "faster"}
+- {robot: "quadruped", say: "back up a yard, sit, and then offer your right paw", means: "go dir=back length=0.9144 ; sit ; offer side=right"}
+- {robot: "arm", scene: "counter", say: "move your hand six inches to the left", means: "move part=hand dir=left length=0.1524"}
+- {robot: "arm", scene: "kitchen", say: "turn on the tap", means: "open thing=faucet"}
+- {robot: "quadruped", say: "look down for 2 sec then up for 4", means: "look dir=down time=2 ; look dir=up time=4"}
+- {robot: "quadruped", before: ["lift side=right length=0.3"], say: "lower the paw to 12 cm", means: "lower height=0.12"}
+- {robot: "arm", scene: "kitchen", before: ["open thing=drawer", "put thing=apple spot=in place=drawer"], say: "great, close it up", means: "close thing=drawer"}
+- {robot: "quadruped", say: "stand with your torso 1.5 m off the ground", means: "refuse"}
+- {robot: "quadruped", say: "pitch up eighty degrees", means: "refuse"}
+- {robot: "arm", scene: "counter", say: "dont opne the left drawer", means: "not open thing=left_drawer"}
+- {robot: "arm", scene: "counter", before: ["lift thing=sponge"], say: "higher, to six feet", means: "refuse"}
+- {robot: "arm", scene: "kitchen", say: "opne the drawr", means: "open thing=drawer"}
+- {robot: "arm", scene: "counter", say: "turn the chocolate bar over, then put the sponge on top of it", means: "flip thing=chocolate_bar ; put thing=sponge spot=on place=chocolate_bar"}
+- {robot: "arm", scene: "desk", say: "Nice job stacking those blocks.", means: "refuse"}
+- {robot: "quadruped", say: "flop onto your back so I can rub your tummy", means: "roll_over"}
+- {robot: "arm", scene: "counter", say: "Tuck the candy bar away in the right-hand drawer.", means: "put thing=chocolate_bar spot=in place=right_drawer"}
+- {robot: "quadruped", say: "sidestep left at three metres per second", means: "refuse"}
+- {robot: "arm", scene: "desk", say: "wiat 8 secnods", means: "wait time=8"}
+- {robot: "arm", scene: "counter", say: "shut the midle draw", means: "close thing=middle_drawer"}
+- {robot: "quadruped", say: "pick one paw up off the ground", means: "lift"}
+- {robot: "quadruped", say: "Take a bow after you've spun round three times.", means: "spin times=3 ; bow"}
+- {robot: "arm", scene: "counter", say: "red can in the left drawer, then the blue one in the right drawer", means: "put thing=red_can spot=in place=left_drawer ; put thing=blue_can spot=in place=right_drawer"}
+- {robot: "arm", scene: "kitchen", before: ["lift thing=box length=0.2"], say: "too high, down by seven centimetres", means: "move thing=box dir=down length=0.07"}
+- {robot: "quadruped", say: "Don't sit, lie down.", means: "not sit ; lie"}
+- {robot: "quadruped", say: "run round in a circle clockwise", means: "go gait=run path=circle dir=right"}
+- {robot: "quadruped", say: "Never mind bowing, don't do that. Just crouch.", means: "not bow ; crouch"}
