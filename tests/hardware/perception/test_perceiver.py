@@ -1,6 +1,7 @@
 """The Perceiver is checked against the simulator's own state."""
 
 import math
+from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -20,7 +21,7 @@ from motorium.hardware.sim.suites.camera import SUITE
 from motorium.hardware.sim.tabletop.layout import Setting, tabletop
 from motorium.hardware.sim.tabletop.things import ALONG_Y
 from motorium.hardware.sim.tabletop.watched import CAMERA, parked, stage_watched
-from motorium.services.catalogue import open_robot
+from motorium.services.catalogue import find_scene, open_robot
 
 ACCURACY = 0.005
 
@@ -229,3 +230,11 @@ def test_tags_are_printed_on_as_many_pages_as_they_need(tmp_path):
     assert (tmp_path / "tags.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(InvalidInput, match="in metres"):
         tags([0], size=60, out=tmp_path / "tags.pdf")
+
+
+def test_the_manuals_scene_loads_and_its_drawers_tag_faces_out(tmp_path):
+    page = (Path(__file__).parents[3] / "docs/perception.md").read_text()
+    (tmp_path / "lab.yaml").write_text(page.partition("```yaml\n")[2].partition("```")[0])
+    cabinet = find_scene(str(tmp_path / "lab.yaml")).perception.furniture["cabinet"]
+    _, up, out = rotation_matrix(cabinet.objects["drawer"].tags[0].pose[3:]).T
+    assert [*up, *out] == pytest.approx([0, 0, 1, -1, 0, 0])
