@@ -5,8 +5,8 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import hypothesis
@@ -119,22 +119,31 @@ def rt1():
 
 @pytest.fixture
 def chat_endpoint():
-    """A stand-in for an OpenAI-compatible server, which gives its `replies` in turn."""
+    """A stand-in for an OpenAI-compatible server, which gives its `replies` in turn.
+
+    One is text, a status, a whole body, (status, headers, body), or a function that gives one.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["content-length"])))
             server.requests.append((self.path, dict(self.headers), body))
             reply = server.replies.pop(0)
-            self.send_response(reply if isinstance(reply, int) else 200)
-            self.end_headers()
+            reply = reply() if callable(reply) else reply
+            status, headers, reply = reply if isinstance(reply, tuple) else (200, {}, reply)
             completion = {"choices": [{"message": {"content": reply}}]}
-            self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(completion).encode())
+            body = json.dumps(reply if isinstance(reply, dict) else completion, default=str)
+            with suppress(ConnectionError):
+                self.send_response(reply if isinstance(reply, int) else status)
+                for header in headers.items():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(reply if isinstance(reply, bytes) else body.encode())
 
         def log_message(self, *_):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.replies, server.requests = [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -28,13 +28,13 @@ class LocalModel:
             prompt = given["input_ids"][0].tolist()
             made = model.generate(
                 **given,
-                past_key_values=self._cache_for(prompt),
+                cache=self._cache_for(prompt),
                 max_new_tokens=max_tokens,
                 max_time=self._timeout,
                 do_sample=False,
                 return_dict_in_generate=True,
             )
-            tokens, cache = made.sequences[0].tolist(), made.past_key_values
+            tokens, cache = made.sequences[0].tolist(), made.cache
             if cache is not None and not any(cache.is_sliding):
                 self._recent = [*self._recent[-1:], (tokens, cache)]
             ends = model.generation_config.eos_token_id

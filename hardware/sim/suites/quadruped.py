@@ -1,6 +1,8 @@
 """The quadruped suite: nine tasks from Language to Rewards, and four ways of getting about."""
 
 import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,24 +30,30 @@ class QuadrupedEpisode:
         return bool(self._passed(History(self._readings, self._gauge.leg)))
 
 
+@dataclass(frozen=True)
 class QuadrupedSuite:
-    """Thirteen tasks for any simulated quadruped, from sitting to standing on two feet."""
+    summary: str
+    trials: Mapping[str, Callable[[np.random.Generator], Trial]]
+    robot: str = "sim/quadruped"
 
-    tasks = tuple(TASKS)
-    robot = "sim/quadruped"
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        return tuple(self.trials)
 
     def begin(self, task: str, robot: Robot, seed: int) -> QuadrupedEpisode:
         if not isinstance(robot, SimRobot) or set(FEET) - set(robot.embodiment.end_effectors):
             raise Incompatible(
-                f"The quadruped suite needs a simulated quadruped, such as {self.robot}, "
+                f"The suite needs a simulated quadruped, such as {self.robot}, "
                 f"and {robot.embodiment.name} is not one."
             )
         random = np.random.default_rng(seed)
-        trial = TASKS[task](random)
+        trial = self.trials[task](random)
         x, y = random.uniform(-START_AREA, START_AREA, 2)
         heading = random.uniform(-math.pi, math.pi) if trial.heading is None else trial.heading
         robot.place(random, (x, y), heading, START_JITTER)
         return QuadrupedEpisode(trial, robot)
 
 
-SUITE = QuadrupedSuite()
+SUITE = QuadrupedSuite(
+    "Thirteen tasks for any simulated quadruped, from sitting to standing on two feet.", TASKS
+)

@@ -154,13 +154,14 @@ def spin_with_paw_lifted(random: Random) -> Trial:
     return Trial(said, 9, passed)
 
 
-def stand_on_two_feet(random: Random) -> Trial:
-    def reared(r: Reading) -> bool:
-        on_hind_feet = not r.planted[:2].any() and not r.grounded and r.hips[2:].min() > 0.7
-        return on_hind_feet and r.pitch > math.radians(60)
+def is_reared(r: Reading) -> bool:
+    on_hind_feet = not r.planted[:2].any() and not r.grounded and r.hips[2:].min() > 0.7
+    return on_hind_feet and r.pitch > math.radians(60)
 
+
+def stand_on_two_feet(random: Random) -> Trial:
     def passed(history: History) -> bool:
-        return all(map(reared, history.last(2 * HOLD))) and history.never_fell()
+        return all(map(is_reared, history.last(2 * HOLD))) and history.never_fell()
 
     return Trial(_say(random, "stand on two feet", "stand up on your hind legs"), 5, passed)
 

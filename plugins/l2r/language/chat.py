@@ -40,30 +40,33 @@ class ChatTranslator:
 
     def _ask(self, wanted: str, messages: list[Message], check: Callable[[str], str]) -> str:
         for _ in range(1 + REPAIRS):
-            reply = "(nothing)"
             try:
-                reply = self._chat.reply(messages, MAX_TOKENS, whole=True).strip() or reply
-                if CANNOT in reply:
-                    break
-                if reply == "(nothing)":
-                    raise Refused("The answer is empty.")
-                return check("\n".join(_FENCED.findall(reply)) or reply)
-            except (Refused, CutShort) as error:
-                fault = str(error)
-            again = (
-                f"{fault} Write the whole {wanted} again, or answer {CANNOT} if it cannot be done."
-            )
-            messages = [
-                *messages,
-                Message(role="assistant", content=reply),
-                Message(role="user", content=again),
-            ]
-        else:
-            raise Refused(
-                f"The language model gave no usable {wanted} in {1 + REPAIRS} tries. {fault}"
-            )
-        reason = " ".join(reply.partition(CANNOT)[2].split())[:300]
-        raise Refused(f"The language model says that the robot cannot do that: {reason}")
+                reply = self._chat.reply(messages, MAX_TOKENS, whole=True).strip()
+            except CutShort as error:
+                reply, fault = "", str(error)
+            else:
+                fault = "The answer is empty."
+            if CANNOT in reply:
+                reason = " ".join(reply.partition(CANNOT)[2].split())[:300]
+                raise Refused(f"The language model says that the robot cannot do that: {reason}")
+            if reply:
+                try:
+                    return check("\n".join(_FENCED.findall(reply)) or reply)
+                except Refused as error:
+                    fault = str(error)
+            messages = _sent_back(messages, reply, f"{fault} Write the whole {wanted} again.")
+        raise Refused(f"The language model gave no usable {wanted} in {1 + REPAIRS} tries. {fault}")
+
+
+def _sent_back(messages: list[Message], reply: str, complaint: str) -> list[Message]:
+    """Some endpoints refuse an empty message, and others two in a row from the user."""
+    if reply:
+        return [
+            *messages,
+            Message(role="assistant", content=reply),
+            Message(role="user", content=complaint),
+        ]
+    return [*messages[:-1], Message(role="user", content=f"{messages[-1].content}\n\n{complaint}")]
 
 
 def _described(text: str, context: Context) -> str:
