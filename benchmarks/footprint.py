@@ -36,7 +36,7 @@ def startup():
         )
 
 
-def _resident_megabytes(*arguments):
+def resident_megabytes(*arguments):
     """Sampled ten times a second, for as long as the command runs."""
     samples = []
     with psutil.Popen([*MOTORIUM, *arguments], stdout=subprocess.DEVNULL) as process:
@@ -50,9 +50,9 @@ def _resident_megabytes(*arguments):
 def memory():
     with tempfile.TemporaryDirectory() as folder:
         run = ("run", "l2r", "trot in a circle", "--trace", f"{folder}/trace.jsonl")
-        samples = _resident_megabytes(*run, "--seconds", "600")
+        samples = resident_megabytes(*run, "--seconds", "600")
         first, *_, last = (np.median(minute) for minute in np.array_split(samples, 10))
         yield "peak over ten simulated minutes, with a trace", f"{samples.max():.0f} MB"
         yield "growth from the first minute to the last", f"{last - first:.1f} MB"
-        filmed = _resident_megabytes(*run, "--seconds", "20", "--video", f"{folder}/video.mp4")
+        filmed = resident_megabytes(*run, "--seconds", "20", "--video", f"{folder}/video.mp4")
         yield "peak with a video", f"{filmed.max():.0f} MB"

@@ -11,6 +11,10 @@ import codesign_model
 import codesign_search
 import control
 import footprint
+import l2r_arms
+import l2r_chat
+import l2r_translator
+import perception
 import rplusx_speed
 import rplusx_success
 import rt1_speed
@@ -26,6 +30,21 @@ BENCHMARKS = {
     "startup": footprint.startup,
     "memory": footprint.memory,
     "gateway": serving.round_trips,
+    "arm-success": l2r_arms.success_rates,
+    "arm-grippers": l2r_arms.grippers,
+    "arm-ablation": l2r_arms.without_search,
+    "arm-planning": l2r_arms.planning_speed,
+    "arm-realtime": l2r_arms.on_the_clock,
+    "arm-memory": l2r_arms.memory,
+    "dialogues": l2r_arms.dialogues,
+    "translator": l2r_translator.understanding,
+    "chat": l2r_chat.local_model,
+    "perception-success": perception.success,
+    "perception-survey": perception.first_look,
+    "perception-arms": perception.other_arms,
+    "perception-following": perception.following,
+    "perception-tags": perception.tags_alone,
+    "perception-real": perception.real_frames,
     "rt1-success": rt1_success.success_rates,
     "rt1-refusals": rt1_success.refusals,
     "rt1-full-size": rt1_speed.full_size,

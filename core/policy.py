@@ -97,6 +97,8 @@ class Session(Protocol):
 
     concurrent: bool = False
     """`instruct` may run in another thread while it acts, so the robot never waits for words."""
+    unhurried: bool = False
+    """`act` may think for long. If its policy is `concurrent`, a gateway gives it a thread."""
 
     def act(self, observation: Observation) -> Action:
         """Answer one observation."""

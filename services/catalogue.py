@@ -61,10 +61,14 @@ def installed_embodiments() -> dict[str, Embodiment]:
     return bodies
 
 
-def named_scene(name: str) -> Scene:
-    """A built-in scene."""
+def named_scene(name: str, robot: Embodiment, seed: int) -> Scene:
+    """A built-in scene that needs no simulator, so its name may come from a client."""
+    if name == TABLETOP:
+        from motorium.hardware.sim.robot import SimRobot
+
+        return at_the_table(SimRobot(robot), RobotSetup(seed=seed)).scene
     if name not in SCENES:
-        raise NotFound.among("scene", name, SCENES)
+        raise NotFound.among("scene", name, [*SCENES, TABLETOP])
     return SCENES[name]
 
 
@@ -73,7 +77,7 @@ def find_scene(name: str) -> Scene:
     is_file = Path(name).suffix.lower() in (".yaml", ".yml")
     if not is_file and name not in SCENES:
         raise NotFound.among("scene", name, [*SCENES, KITCHEN, HOME, TABLETOP, BY_CAMERA])
-    return read_yaml(Scene, Path(name).expanduser()) if is_file else named_scene(name)
+    return read_yaml(Scene, Path(name).expanduser()) if is_file else SCENES[name]
 
 
 def open_in_scene(robot: str, scene: str | None, instruction: str, setup: RobotSetup) -> Robot:

@@ -103,6 +103,7 @@ class _PerceivingSession(Session):
         self._policy, self._assignment, self._perceiver = policy, assignment, perceiver
         self._needs = policy.needs.of(assignment.embodiment)
         self.concurrent = getattr(policy, "concurrent", False)
+        self.unhurried = True
         self._session: Session | None = None
         self._corrections: list[str] = []
         self._refused = False

@@ -19,17 +19,20 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
-def test_every_phrase_description_and_program_is_understood(l2r, dog):
-    table = (
-        (ROOT / "docs/l2r.md").read_text().partition("| Postures")[2].partition("| Corrections")[0]
-    )
-    texts = re.findall("`(.+?)`", table) + blocks("l2r.md", "text") + blocks("l2r.md", "python")
-    session = open_session("l2r", l2r, Assignment(dog, "stand"))
-    for text in texts:
-        session.instruct("stand")
+@pytest.mark.parametrize(
+    ("robot", "first_row", "page"),
+    [("sim/quadruped", "| Postures", "l2r.md"), ("sim/dexterous", "| Holding", "l2r-arms.md")],
+)
+def test_every_phrase_description_and_program_is_understood(l2r, robot, first_row, page):
+    rows = (ROOT / "docs/l2r-language.md").read_text().partition(first_row)[2]
+    phrases = re.findall("`(.+?)`", rows.partition("| Corrections")[0])
+    robot = open_robot(robot)
+    session = open_session("l2r", l2r, Assignment(robot.embodiment, "stop", robot.scene))
+    for text in phrases + blocks(page, "text") + blocks(page, "python"):
+        session.instruct("reset_reward(); execute_plan()")
         session.instruct(text)
         assert "execute_plan" in session.explain()["reward_code"]
-    assert len(texts) > 40
+    assert len(phrases) >= 20
 
 
 def test_the_yaml_examples_load(tmp_path, write_urdf):

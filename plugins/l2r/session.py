@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from motorium.core import Action, Assignment, Observation, Refused, SafetyStop, Session
-from motorium.plugins.l2r.bodies import controller_for
+from motorium.plugins.l2r.bodies import controller_for, has_four_feet
 from motorium.plugins.l2r.language.plan import from_code, from_stages, make_plan
 from motorium.plugins.l2r.language.translator import Context, Plan, Translator
 from motorium.plugins.l2r.settings import ControllerSettings
@@ -32,6 +32,7 @@ class L2RSession(Session):
             raise Refused("l2r takes an instruction, not a Motion.")
         self._robot, self._translator = assignment.embodiment, translator
         self._controller = controller_for(self._robot, assignment.scene, settings, assignment.seed)
+        self.unhurried = not has_four_feet(self._robot)
         self._moving, self._listening = threading.RLock(), threading.Lock()
         self._history: tuple[Plan, ...] = ()
         self._finished: list[Any] = []

@@ -37,8 +37,8 @@ from motorium.services.perceiving import act_together, perceiving
 
 MAX_SESSIONS = 256
 IDLE_SECONDS = 600.0
-MAX_WAITING = 64
-"""Instructions that may be in translation at once."""
+MAX_WAITING = 256
+"""Slow calls that may be under way at once."""
 _QUICK = 0.005
 """Seconds for which a call may hold up the other sessions."""
 
@@ -97,13 +97,13 @@ class ModelHost:
         return self._policy.needs
 
     def aside(self, method: str, *arguments: object) -> Any:
-        """Call a method that may wait for a language model, while the other sessions act."""
+        """Call a method that may take long, while the other sessions act."""
         if not getattr(self._policy, "concurrent", False):
             return getattr(self, method)(*arguments)
         now = time.monotonic()
         self._waiting = {key: it for key, it in self._waiting.items() if now - it[0] < IDLE_SECONDS}
         if sum(not future.done() for _, future in self._waiting.values()) >= MAX_WAITING:
-            raise Busy(f"{self._name} is translating {MAX_WAITING} instructions. Try again soon.")
+            raise Busy(f"{self._name} is busy with {MAX_WAITING} slow calls. Try again soon.")
         ticket = next(self._tickets)
         self._waiting[ticket] = now, in_background(getattr(self, method), *arguments)
         return self.collect(ticket)
@@ -167,7 +167,13 @@ class ModelHost:
         method = getattr(type(self._policy), "act_together", Policy.act_together)
         return method is not Policy.act_together
 
-    def act(self, key: str, body: bytes, given: wire.Encoding, wanted: wire.Encoding) -> bytes:
+    def act(self, key: str, body: bytes, given: wire.Encoding, wanted: wire.Encoding) -> Any:
+        """The encoded action, or a ticket for it."""
+        if getattr(self._find(key).session, "unhurried", False):
+            return self.aside("_act", key, body, given, wanted)
+        return self._act(key, body, given, wanted)
+
+    def _act(self, key: str, body: bytes, given: wire.Encoding, wanted: wire.Encoding) -> bytes:
         hosted, observation, shown = self._read(key, body, given)
         return hosted.reply(hosted.session.act(shown), observation, wanted)
 

@@ -33,7 +33,14 @@ class Model:
         self._actor = host.remote(name, list(overrides), str(Path.home()))
 
     async def call(self, method: str, *arguments: object) -> Any:
-        """Run a method of ModelHost."""
+        """Run a method of ModelHost, and wait for any work that it has set aside."""
+        result, pause = await self._call(method, *arguments), _FIRST_PAUSE
+        while isinstance(result, Ticket):
+            await asyncio.sleep(pause := min(1.2 * pause, _LONGEST_PAUSE))
+            result = await self._call("collect", result)
+        return result
+
+    async def _call(self, method: str, *arguments: object) -> Any:
         try:
             return await getattr(self._actor, method).remote(*arguments)
         except RayTaskError as error:
@@ -46,14 +53,6 @@ class Model:
             raise Unavailable(
                 f"{self.name} stopped and is restarting. Its sessions are lost; open new ones."
             ) from None
-
-    async def call_aside(self, method: str, *arguments: object) -> Any:
-        """Run a method that may be slow, without holding up the actor."""
-        result, pause = await self.call("aside", method, *arguments), _FIRST_PAUSE
-        while isinstance(result, Ticket):
-            await asyncio.sleep(pause := min(1.5 * pause, _LONGEST_PAUSE))
-            result = await self.call("collect", result)
-        return result
 
     async def act(self, turn: Turn) -> bytes:
         """Turns that arrive while the actor is busy go to it together. A lone one never waits."""

@@ -23,12 +23,10 @@ from motorium.services.jobs.robots import embodiment_of
 
 def _resolve(body: bytes, encoding: wire.Encoding) -> tuple[SessionRequest, Embodiment, Scene]:
     request = wire.decode(SessionRequest, body, encoding)
-    robot, scene = request.robot, request.scene
-    return (
-        request,
-        embodiment_of(robot),
-        catalogue.named_scene(scene) if isinstance(scene, str) else scene,
-    )
+    robot, scene = embodiment_of(request.robot), request.scene
+    if isinstance(scene, str):
+        scene = catalogue.named_scene(scene, robot, request.seed)
+    return request, robot, scene
 
 
 def session_routes(models: Models) -> APIRouter:
@@ -43,7 +41,7 @@ def session_routes(models: Models) -> APIRouter:
         model = models.named(asked.policy)
         needs = await model.load()
         catalogue.require_fit(model.name, needs, robot)
-        info = await model.call_aside("open", asked, robot, scene, model.tag)
+        info = await model.call("aside", "open", asked, robot, scene, model.tag)
         return reply(request, info, 201, location=f"{router.prefix}/{info.id}")
 
     @router.post("/{id}/act", **documented(Observation, Action))
@@ -66,7 +64,7 @@ def session_routes(models: Models) -> APIRouter:
         """Correct or change the instruction. After a refusal the old one stands."""
         model, encoding = models.of_session(id), given_encoding(request)
         said = wire.decode(Instruction, await read_body(request), encoding)
-        return reply(request, await model.call_aside("instruct", id, said.instruction))
+        return reply(request, await model.call("aside", "instruct", id, said.instruction))
 
     @router.get("/{id}", **documented(gives=SessionInfo))
     async def read_session(id: str, request: Request) -> Response:

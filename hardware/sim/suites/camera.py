@@ -1,7 +1,5 @@
 """The camera suite: pick-and-place and the drawer from pictures alone, with the physics off."""
 
-from copy import copy
-
 import numpy as np
 
 from motorium.core import Robot, Scene
@@ -36,9 +34,7 @@ class CameraSuite:
         stage_watched(arm, nominal.model_copy(update={"objects": objects}), random)
         _vary_friction(arm, nominal, random)
         arm.place(random, posture=parked(arm.embodiment))
-        judged = copy(arm)  # The same simulation, with all of its scene told.
-        judged.scene = arm.world.scene
-        table = Table(judged)
+        table = Table(arm)
         return GoalEpisode(arm, trial.instruction, manipulation.SECONDS, lambda: trial.holds(table))
 
 

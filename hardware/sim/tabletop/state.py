@@ -20,13 +20,16 @@ class Table:
 
     def __init__(self, robot: SimRobot) -> None:
         self._robot, model = robot, robot.model
-        self._start = {name: self.position(name).copy() for name in robot.scene.objects}
+        self._start = {name: self.position(name).copy() for name in robot.world.scene.objects}
         solid = np.flatnonzero(model.geom_contype)
         bodies = model.geom_bodyid[solid]
         self._geoms = {
             ROBOT: solid[model.body_rootid[bodies] == BASE],
             **{name: solid[bodies == model.body(object_name(name)).id] for name in self._start},
-            **{name: [model.geom(f"scene/fixture/{name}").id] for name in robot.scene.fixtures},
+            **{
+                name: [model.geom(f"scene/fixture/{name}").id]
+                for name in robot.world.scene.fixtures
+            },
         }
 
     def position(self, name: str) -> Floats:
@@ -55,7 +58,7 @@ class Table:
 
     def carried(self, name: str) -> bool:
         """Clear of every fixture."""
-        return not any(self.touched(name, by) for by in self._robot.scene.fixtures)
+        return not any(self.touched(name, by) for by in self._robot.world.scene.fixtures)
 
     def rests_on(self, name: str, support: str) -> bool:
         """Let go of, and on that support rather than beside it."""
@@ -64,5 +67,5 @@ class Table:
         if support == "table":
             return True
         offset = math.dist(self.position(name)[:2], self.position(support)[:2])
-        over = offset < self._robot.scene.objects[support].size[0] / 2
+        over = offset < self._robot.world.scene.objects[support].size[0] / 2
         return over and not self.touched(name, "table")
