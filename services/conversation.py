@@ -37,6 +37,7 @@ class Conversation:
             self._tell("Done.")
         for heard in [future for future in self._hearing if future.done()]:
             self._hearing.remove(heard)
+            loop.ask_now()
             self._report(heard.result)
         if lockstep and self._done:
             self._take(next(self._lines, None), loop, wait=True)

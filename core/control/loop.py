@@ -84,7 +84,12 @@ class ControlLoop:
         check_instruction(instruction)
         self._finish_thinking()
         self._session.instruct(instruction)
-        self._pending, self._ask_at = None, 0.0
+        self._pending = None
+        self.ask_now()
+
+    def ask_now(self) -> None:
+        """Consult the session at the next step, whatever its last action said."""
+        self._ask_at = 0.0
 
     def _sense(self) -> Observation:
         """Pictures are taken only for steps in which someone will look at them."""

@@ -5,7 +5,8 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from motorium.core import Action, Embodiment, Observation, Refused, Scene
+from motorium.core import Action, Embodiment, Observation, Refused, SafetyStop, Scene
+from motorium.core.fields import Floats
 from motorium.plugins.l2r.manipulation.belief import Belief, surprise
 from motorium.plugins.l2r.manipulation.cost import TOLERANCE, Cost
 from motorium.plugins.l2r.manipulation.dialect import ArmDialect
@@ -25,7 +26,10 @@ from motorium.plugins.l2r.settings import ArmSettings
 LOOK_EVERY, CHUNK = 0.2, 1.0
 """Seconds between observations, and of setpoints in an answer."""
 
-_BRAKING = 0.15
+_BRAKING, _CHECKING, _THINKING = 0.15, 0.1, 0.3
+"""Seconds to stop, and those allowed for an answer that replays a plan or searches for one."""
+_BLOCKED = 0.03
+"""Reaches from its path."""
 _SURPRISE = 0.008
 """Reaches between prediction and fact, past which the rest of a plan is simulated again."""
 _SLACK = 2 * TOLERANCE
@@ -46,6 +50,7 @@ class ArmController:
         self._settings, self._random = settings, np.random.default_rng(seed)
         self.simulator, self._belief = Simulator(arm), Belief(arm)
         self._seen = model.snapshot(model.home)
+        self._expected = self._seen.tool.position
         self._course: Rollout | None = None
         self._began = self._time = 0.0
         self._manoeuvre: Manoeuvre | None = None
@@ -74,45 +79,63 @@ class ArmController:
     def act(self, observation: Observation) -> Action:
         model, time = self._arm.model, observation.time
         if self._course is None or not 0 <= time - self._time <= CHUNK + _LONGEST_GAP:
-            state = self._belief.first(observation)
             self._thinking = self._manoeuvre = None
-            self._set_course(self._stopping(state, 0 * state.ctrl), time)
+            self._set_course(self._stopping(self._belief.first(observation)), time)
         assert self._course
         self._time, row = time, round((time - self._began) / model.row_time)
         predicted = self._course.state(row)
         expected, state = model.snapshot(predicted), self._belief.update(predicted, observation)
         self._seen, rest = model.snapshot(state), self._course.rows[row:]
-        astray = surprise(self._arm, expected, self._seen) > _SURPRISE
-        if (
-            self._manoeuvre
-            and len(rest)
-            and (self._interrupted or (astray and not self._still_works(state, rest)))
-        ):
+        self._check_following(expected.tool.position)
+        interrupted, self._interrupted = self._interrupted, False
+        if not len(rest):
             self._manoeuvre = None
-            self._set_course(self._stopping(state, rest[0] - state.ctrl), time)
-        elif not len(rest):
-            self._manoeuvre = None
-            self._set_course(self._stopping(state, 0 * state.ctrl), time)
-        self._interrupted = False
+            self._set_course(self._stopping(state), time)
+        elif self._manoeuvre:
+            astray = surprise(self._arm, expected, self._seen) > _SURPRISE
+            if interrupted or (astray and not self._still_works(state, rest)):
+                # The robot has gone on while the plan was checked, and must not be called back.
+                lead = 1 if interrupted else math.ceil(_CHECKING / model.row_time)
+                self._manoeuvre = None
+                self._set_course(self._stopping(state, rest[:lead]), time)
+                return self._action(time)  # Thinking would delay the brakes.
         if not self._manoeuvre:
             self._think(time)
         return self._action(time)
 
+    def _check_following(self, expected: Floats) -> None:
+        """An arm may lag by one look. Further from its path, something unknown is in its way."""
+        before, self._expected = self._expected, expected
+        if not self._manoeuvre:
+            return
+        path = np.linspace(before, expected, 8)
+        if (
+            np.linalg.norm(path - self._seen.tool.position, axis=1).min()
+            > _BLOCKED * self._arm.reach
+        ):
+            self._course = None
+            raise SafetyStop(
+                f"The arm is blocked at step {self.index + 1}, so it stopped. Clear its way, or "
+                "add what it met to the scene."
+            )
+
     def _set_course(self, course: Rollout, time: float) -> None:
         self._course, self._began = course, time
 
-    def _stopping(self, state: State, stride: np.ndarray) -> Rollout:
-        """Slows the arm to rest. The fingers stay as they were told to be."""
+    def _stopping(self, state: State, lead: Floats | None = None) -> Rollout:
+        """Slows the arm to rest after any rows of `lead`. The fingers stay as those leave them."""
         arm = self._arm
-        stride = stride * np.isin(np.arange(len(stride)), arm.kinematics.servos)
+        going = np.vstack([state.ctrl, state.ctrl if lead is None else lead])
+        stride = (going[-1] - going[-2]) * np.isin(
+            np.arange(len(state.ctrl)), arm.kinematics.servos
+        )
         count = math.ceil(_BRAKING / arm.model.row_time) * (1 + bool(stride.any()))
         slowing = np.clip(1 - np.arange(1, count + 1) * arm.model.row_time / _BRAKING, 0, 1)
-        rows = state.ctrl + np.cumsum(slowing)[:, None] * stride
-        qpos, qvel = (np.tile(part, (count + 1, 1)) for part in (state.qpos, 0 * state.qvel))
-        still = Rollout(rows, qpos, qvel)
-        return self.simulator.roll(state, rows, (), strict=False, fine=True) or still
+        rows = np.vstack([going[1:], going[-1] + np.cumsum(slowing)[:, None] * stride])
+        stopping = self.simulator.roll(state, rows, (), strict=False, fine=True)
+        return stopping or Rollout.frozen(state, rows)
 
-    def _still_works(self, state: State, rest: np.ndarray) -> bool:
+    def _still_works(self, state: State, rest: Floats) -> bool:
         """The warm start: what remains of the plan, tried from how things really are."""
         assert self._manoeuvre
         course = replayed(self._arm, self.simulator, self._manoeuvre, state, rest, _SLACK)
@@ -170,7 +193,10 @@ class ArmController:
         self._manoeuvre, self._grasp, course = manoeuvre, manoeuvre.grasp, self._course
         row = min(round((time - self._began) / self._arm.model.row_time), len(course.rows))
         braking = Rollout(course.rows[row:], course.qpos[row:], course.qvel[row:])
-        self._set_course(braking + manoeuvre.rollout, time)
+        # On the clock this answer comes late, and the rows that it misses must not be motion.
+        waits = max(math.ceil(_THINKING / self._arm.model.row_time) - len(braking.rows), 0)
+        waiting = Rollout.frozen(course.state(), np.tile(course.rows[-1], (waits, 1)))
+        self._set_course(braking + waiting + manoeuvre.rollout, time)
 
     def _action(self, time: float) -> Action:
         assert self._course

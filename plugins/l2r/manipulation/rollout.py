@@ -30,6 +30,12 @@ class Rollout:
     """Before each row, and after the last."""
     harm: float = 0.0
 
+    @classmethod
+    def frozen(cls, state: State, rows: Floats) -> "Rollout":
+        """Rows during which nothing is expected to move."""
+        count = (len(rows) + 1, 1)
+        return cls(rows, np.tile(state.qpos, count), np.tile(0 * state.qvel, count))
+
     def state(self, row: int = -1) -> State:
         """As it is before a row."""
         row = len(self.rows) if row < 0 else min(row, len(self.rows))

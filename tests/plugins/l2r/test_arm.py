@@ -1,13 +1,23 @@
 """What a simulated arm really does, read from the simulator."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from motorium.core import Assignment, Incompatible, Refused, RobotSetup, Scene, open_session
+from motorium.core import (
+    Assignment,
+    Incompatible,
+    Refused,
+    RobotSetup,
+    SafetyStop,
+    Scene,
+    open_session,
+)
 from motorium.core.control.loop import ControlLoop
 from motorium.core.physics.world import object_name
+from motorium.core.scene import Solid
 from motorium.hardware.sim.suites.manipulation import SUITE
 from motorium.hardware.sim.tabletop.state import Table
 from motorium.services.catalogue import open_in_scene, open_robot
@@ -176,3 +186,35 @@ def test_an_arm_with_no_hand_is_told_so(l2r, arm):
     scene = open_robot("sim/so101").scene
     with pytest.raises(Incompatible, match="gripper or driven fingers"):
         open_session("l2r", l2r, Assignment(arm, "stop", scene))
+
+
+def test_an_arm_that_meets_something_unknown_stops(l2r):
+    bench = Bench(l2r, "sim/dexterous")
+    robot = bench.robot
+    x, y, _ = robot.scene.objects["can"].pose[:3]
+    lid = Solid(shape="box", size=[0.3, 0.3, 0.02], pose=[x, y, 0.22, 1, 0, 0, 0])
+    robot.stage(robot.scene.model_copy(update={"fixtures": robot.scene.fixtures | {"lid": lid}}))
+    robot.connect()
+    with pytest.raises(SafetyStop, match="blocked"):
+        bench.do("The can is at a height of 0.1 m.")
+    assert robot.time < 3
+
+
+def test_absurd_observations_get_finite_actions_or_a_refusal(l2r, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bench, random = Bench(l2r), np.random.default_rng(0)
+    seen, answered = bench.robot.glance(), 0
+    for index in range(25):
+        bench.session.instruct(step("The can is inside the bowl."))
+        size = 10.0 ** random.integers(-2, 5)
+        update = {
+            "time": random.choice([0.2 * index, 0, 1e9]),
+            "joint_velocities": random.uniform(-size, size, 7),
+            "objects": {
+                n: at + np.pad(random.uniform(-size, size, 3), (0, 4))
+                for n, at in seen.objects.items()
+            },
+        }
+        with suppress(Refused, SafetyStop):
+            answered += np.isfinite(bench.session.act(seen.model_copy(update=update)).values).all()
+    assert answered > 5 and list(tmp_path.iterdir()) == []
