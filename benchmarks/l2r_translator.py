@@ -26,8 +26,8 @@ from motorium.plugins.l2r.quadruped.body import Body
 from motorium.services.catalogue import open_robot
 
 HELD_OUT = Path(__file__).with_name("l2r_instructions.yaml")
-DRAWS = 208_000
-"""As many as the shipped weights were trained on."""
+DRAWS = 250_000
+"""About as many as the shipped weights were trained on."""
 
 
 def _as_read(typed):

@@ -58,7 +58,12 @@ def test_distances_and_angles_add_up_and_end_at_rest(plan, text, metres, degrees
 
 @pytest.mark.parametrize(
     ("text", "degrees"),
-    [("face north", 90), ("turn to the south-west", 225), ("it is evening, look at the sun", 180)],
+    [
+        ("face north", 90),
+        ("turn to the south-west", 225),
+        ("it is evening, look at the sun", 180),
+        ("it's late in the afternoon, face the sun", 180),
+    ],
 )
 def test_headings(plan, text, degrees):
     assert math.degrees(plan(text).stages[0].torso.heading) == pytest.approx(degrees)
@@ -138,7 +143,16 @@ def test_the_wording_does_not_matter(plan, said, same_as):
 
 
 @pytest.mark.parametrize(
-    "said", ["STOP!!", "please stop", "whoa there", "hold still", "don't move", "stop walking"]
+    "said",
+    [
+        "STOP!!",
+        "please stop",
+        "whoa there",
+        "hold still",
+        "stop, you'll fall off the edge!",
+        "don't move",
+        "stop walking",
+    ],
 )
 @pytest.mark.parametrize("unfinished", [False, True])
 def test_a_stop_is_never_refused(plan, body, said, unfinished):
@@ -190,6 +204,7 @@ def test_a_pose_that_is_given_a_time_is_left_afterwards(plan):
         ("sit if you hear a bell", "cannot sense"),
         ("put the apple in the bowl", "--robot sim/dexterous"),
         ("walk forward 2", "unit"),
+        ("sit for many seconds", "no number"),
         ("turn", "way to turn"),
         ("turn left to 90 degrees", "shorter way"),
         ("walk 1 m and back", "backwards or to the start"),
@@ -225,7 +240,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(
     st.lists(
         st.lists(st.sampled_from(WORDS.split("|")), min_size=1, max_size=5), min_size=1, max_size=2

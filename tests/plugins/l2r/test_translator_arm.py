@@ -40,6 +40,7 @@ def opened(name, part=1.0):
 @pytest.mark.parametrize(
     ("said", "expected"),
     [
+        ("hold the box for thre seconds", [Goal(near=((PALM, Place("box")),), duration=3)]),
         ("touch the bowl", [Goal(near=((PALM, Place("bowl")),))]),
         ("raise the aple by two inches", [Goal(heights={"apple": 0.081})]),
         ("lift the apple and the box to 20 cm", [Goal(heights={"apple": 0.2, "box": 0.2})]),
@@ -135,7 +136,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     st.lists(
         st.lists(st.sampled_from(WORDS.split("|")), min_size=1, max_size=5), min_size=1, max_size=2

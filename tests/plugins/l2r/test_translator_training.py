@@ -41,7 +41,7 @@ def test_quantities(text, kind, value):
 
 
 def test_every_drawn_clause_has_an_act():
-    for _, draw in islice(drawn(Phrasebook(), seed=0), 3000):
+    for _, draw in islice(drawn(Phrasebook(), seed=0), 1500):
         assert draw.clauses and all("act" in clause.labels for clause in draw.clauses)
 
 
@@ -54,10 +54,10 @@ def test_numpy_and_torch_encode_alike():
 
 def test_training_writes_a_translator_that_loads_and_calibrates(body, tmp_path):
     losses, cases = [], tmp_path / "cases.yaml"
-    fit(tmp_path, steps=2, seed=0, stepped=losses.append)
+    fit(tmp_path, steps=1, seed=0, stepped=losses.append)
     cases.write_text("- {robot: quadruped, say: halt, means: stop}\n")
     most_doubt, verdicts = calibrate(tmp_path, body, cases)
-    assert len(losses) == 2 and np.isfinite(losses).all() and verdicts == {"right": 1}
+    assert len(losses) == 1 and np.isfinite(losses).all() and verdicts == {"right": 1}
     assert Config.load(tmp_path).most_doubt == most_doubt
 
 

@@ -23,18 +23,27 @@ _STATES: tuple[str, ...] = (
 )
 _STATES += ("sit", "stand", "lie", "rear", "go", "spin", "hold", *_JOINTED)
 """Acts that come to the same however often they are asked for."""
+_WARNINGS, _JOINED = ("question", "impossible", "elsewhere"), ("and ", "then ")
 _FURTHER = {"crouch": "lower", "tall": "higher"}
 _REPEATABLE = ("move", "go", "turn", "open", "close", "higher", "lower", "faster", "slower")
 _PAIRS = ("open close", "higher lower", "faster slower", "left right", "up down", "forward back")
 _OPPOSITES = {a: b for pair in _PAIRS for a, b in (pair.split(), pair.split()[::-1])}
 
 
+def only_stops(frames: Sequence[Frame]) -> bool:
+    """Whether they are a stop, and asides. A warning that is not understood must not void it."""
+    first, *rest = [frame for frame in frames if frame.act != "remark"] or [Frame("")]
+    return _is_stop(first) and all(
+        _is_stop(frame) or (frame.act in _WARNINGS and not frame.said.startswith(_JOINED))
+        for frame in rest
+    )
+
+
 def commands(frames: Sequence[Frame], recall: Recall) -> list[Frame]:
     """The frames to obey, in the order in which they are to happen."""
-    stops = any(frame.act == "stop" and not frame["not"] for frame in frames)
     ordered: list[Frame] = []
     for frame in frames:
-        if frame.act == "remark" or (stops and frame.act == "question"):
+        if frame.act == "remark":
             continue
         if frame.act == "elsewhere":
             raise Elsewhere(frame)
@@ -54,6 +63,10 @@ def commands(frames: Sequence[Frame], recall: Recall) -> list[Frame]:
     if not ordered:
         raise Unclear("it asks for no motion")
     return [_positive(frame) for frame in ordered]
+
+
+def _is_stop(frame: Frame) -> bool:
+    return frame.act == "stop" and not frame["not"] and not frame.amounts
 
 
 def _restates(frame: Frame, before: Frame) -> bool:

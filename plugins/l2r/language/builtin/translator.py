@@ -10,7 +10,7 @@ from typing import Any
 
 from motorium.core import Refused
 from motorium.plugins.l2r.language.builtin.arm import steps as arm
-from motorium.plugins.l2r.language.builtin.discourse import ECHOES, commands
+from motorium.plugins.l2r.language.builtin.discourse import ECHOES, commands, only_stops
 from motorium.plugins.l2r.language.builtin.frames import REFUSALS, Elsewhere, Frame, Unclear
 from motorium.plugins.l2r.language.builtin.quadruped import steps as quadruped
 from motorium.plugins.l2r.language.builtin.reading.checkpoint import SHIPPED
@@ -36,7 +36,7 @@ _shipped = cache(partial(Tagger, SHIPPED))
 @dataclass(frozen=True)
 class Understanding:
     stages: list[Any]
-    doubt: float
+    doubt: float = 0.0
     """The probability of the readings that would move otherwise, or be refused."""
     about: str = ""
     """The clause on which the likeliest of those differs."""
@@ -75,28 +75,21 @@ class BuiltInTranslator:
         """The likeliest reading's stages, however doubtful. Raises Unclear if it has none."""
         if len(instruction) > MAX_LENGTH:
             raise Unclear(f"it is longer than {MAX_LENGTH} characters")
+        stop = partial(self.stages, [Frame("stop")], context)
         said = {token for token in tokens(instruction) if token[-1].isalnum()}
         if said & _STOPS and said <= _STOPS | _WITH_A_STOP:  # This must work without the model.
-            return Understanding(self.stages([Frame("stop")], context), 0.0)
+            return Understanding(stop())
         reading = Reading.likeliest(self.tagger.tag(instruction, context.dialect.kind))
-        frames = reading.frames()
-        stages = self.stages(frames, context)
-        if {frame.act for frame in frames} - {"remark", "question"} == {"stop"}:
-            return Understanding(stages, 0.0)
-
-        doubt, about = 0.0, ""
-        for chance, rival in sorted(reading.rivals(), key=lambda it: -it[0])[:_MOST_RIVALS]:
-            with suppress(Unclear):  # A rival that makes no sense was not meant.
-                others = rival.frames()
-                acts = {frame.act for frame in others}
-                if (
-                    acts & REFUSALS.keys()
-                    or acts == {"remark"}
-                    or (self.stages(others, context) != stages)
-                ):
-                    differing = next((it for it in frames if it not in others), frames[0])
-                    doubt, about = doubt + chance, about or differing.said[:80]
-        return Understanding(stages, doubt, about)
+        if only_stops(reading.frames):
+            return Understanding(stop())
+        stages = self.stages(reading.checked(), context)
+        if said & _STOPS and all(it["not"] or it.act == "remark" for it in reading.frames):
+            return Understanding(stages)
+        rivals = sorted(reading.rivals(), key=lambda pair: -pair[0])[:_MOST_RIVALS]
+        rivals = [pair for pair in rivals if self._differs(pair[1], stages, context)]
+        unsure = [it for _, rival in rivals for it in reading.frames if it not in rival.frames]
+        about = (unsure or reading.frames)[0].said[:80]
+        return Understanding(stages, sum(chance for chance, _ in rivals), about)
 
     def stages(self, frames: Sequence[Frame], context: Context) -> list[Any]:
         """What frames come to. Raises Unclear."""
@@ -104,11 +97,20 @@ class BuiltInTranslator:
         if isinstance(dialect, QuadrupedDialect):
             return quadruped.stages_for(wanted, dialect.body, context.current)
         assert isinstance(dialect, ArmDialect)
-        if [frame.act for frame in wanted] == ["stop"] and not wanted[0].amounts:
+        if only_stops(wanted):
             return [dialect.stopped(context.current)]
         return arm.goals_for(
             wanted, dialect.workspace, context.current, context.history, self.tagger.pretrained
         )
+
+    def _differs(self, rival: Reading, stages: list[Any], context: Context) -> bool:
+        acts = {frame.act for frame in rival.frames}
+        if acts & REFUSALS.keys() or acts == {"remark"}:
+            return True
+        try:
+            return self.stages(rival.checked(), context) != stages
+        except Unclear:  # A rival that makes no sense was not meant.
+            return False
 
     def _recall(self, context: Context) -> list[Frame]:
         with suppress(Unclear):
@@ -116,7 +118,7 @@ class BuiltInTranslator:
                 if plan.instruction.strip() in (plan.description.strip(), plan.reward_code.strip()):
                     break
                 tags = self.tagger.tag(plan.instruction[:MAX_LENGTH], context.dialect.kind)
-                frames = Reading.likeliest(tags).frames()
+                frames = Reading.likeliest(tags).frames
                 if not any(frame.act in ECHOES for frame in frames):
                     return commands(frames, list)
         return []

@@ -44,7 +44,7 @@ def subjects(frame: Frame, bench: Bench, test: Fits, hand: bool = False) -> list
     names = [name for phrase in frame.things for name in bench.named(phrase, test, several)]
     if not names and hand and frame["part"] == "hand":
         return list(bench.space.held) or [PALM]
-    if not names and bench.names_more(frame):
+    if not names and bench.unused(frame):
         raise Unclear(f"it cannot tell which thing {frame.said[:80]!r} is about")
     return list(dict.fromkeys(names)) or bench.implied(test, hand=hand)
 
@@ -81,7 +81,7 @@ def put(frame: Frame, amounts: Amounts, bench: Bench) -> list[Goal]:
     suits: Fits = (lambda thing: thing.hollow) if spot == "center" else (lambda thing: True)
     if len(frame.places) > 1:
         raise Unclear("it puts a thing in one place at a time")
-    if not frame.places and bench.names_more(frame):
+    if not frame.places and bench.unused(frame):
         raise Unclear(f"it cannot tell where to put it in {frame.said[:80]!r}")
     if frame.places and not frame.things:
         (target,) = bench.named(frame.places[0], suits)

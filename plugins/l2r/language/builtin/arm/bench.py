@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from motorium.plugins.l2r.language.builtin.arm.mentions import Mentions
 from motorium.plugins.l2r.language.builtin.frames import Frame, Unclear
@@ -86,11 +87,15 @@ class Bench:
             raise Unclear(f"{phrase!r} could be the {' or the '.join(names)}; say which")
         return names
 
-    def names_more(self, frame: Frame) -> bool:
-        """Whether a clause names a thing that it gives no part, so that "it" is no safe guess."""
+    def unused(self, frame: Frame) -> list[str]:
+        """The things that a clause names and gives no part."""
         used = " ".join((*frame.things, *frame.places, *frame.sources)).split()
-        movable = (n for n, it in self.space.things.items() if it.loose or it.opening is not None)
-        return bool({name.split()[-1] for name in movable} & {*frame.said.split()} - {*used})
+        named = {noun for word, noun in pairwise(frame.said.split()) if word in ("the", "that")}
+        return [
+            name
+            for name, thing in self.space.things.items()
+            if (thing.loose or thing.opening is not None) and name.split()[-1] in named - {*used}
+        ]
 
     def implied(self, test: Fits, but: Sequence[str] = (), hand: bool = False) -> list[str]:
         """What was last spoken of and suits the act, or else the only thing that does."""

@@ -22,6 +22,8 @@ ABILITIES = (
 _PACES = {"": 1.0, "slow": 0.5, "fast": 1.4}
 _ARRIVED = 0.02
 """In metres."""
+_SETTING_ASIDE = {"not", "no", "rather", "instead", "sorry", "mean", "actually", "so", "because"}
+"""After one of these, a clause may name a thing that has no part in it."""
 _AMENDING = ("faster", "slower", "instead", "continue")
 
 
@@ -74,6 +76,9 @@ def _obey(frame: Frame, amounts: Amounts, bench: Bench) -> list[Goal]:
         raise Elsewhere(frame)
     if frame.places and frame.act not in ("put", "put_down"):
         raise Unclear(f"it cannot fit {frame.places[0]!r} into {frame.said[:80]!r}")
+    excused = frame.act in ("release", "put_down") or _SETTING_ASIDE & {*frame.said.split()}
+    if not excused and (unused := bench.unused(frame)):
+        raise Unclear(f"it cannot fit the {unused[0]} into {frame.said[:80]!r}")
     goals = acts.ACTS[frame.act](frame, amounts, bench)
     return [replace(goal, pace=_PACES[frame["pace"]]) for goal in goals]
 

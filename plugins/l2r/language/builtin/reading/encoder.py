@@ -1,7 +1,7 @@
 """MiniLM in NumPy, so that its weights can be amended as they are loaded."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from motorium.core.data.downloads import pretrained_file
 BASE = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 LAYERS, HEADS, WIDTH, MAX_PIECES = 6, 12, 384, 512
 EPSILON = 1e-12
+_REMEMBERED_MEANINGS = 1024
 
 Array = NDArray[np.float32]
 Weights = Mapping[str, Array]
@@ -26,6 +27,7 @@ class Pretrained:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._file = pretrained_file(model, "model.safetensors")
+        self.meaning = lru_cache(_REMEMBERED_MEANINGS)(self._meaning)
 
     @cached_property
     def weights(self) -> Weights:
@@ -45,7 +47,7 @@ class Pretrained:
             ids += found or [self._tokenizer.token_to_id("[UNK]")]
         return [*ids, self._tokenizer.token_to_id("[SEP]")], [*starts, len(ids)]
 
-    def meaning(self, text: str) -> Array:
+    def _meaning(self, text: str) -> Array:
         """A unit vector. The dot product of two says how alike they are."""
         total = encode(self.weights, self.pieces([text])[0][:MAX_PIECES]).sum(axis=0)
         return total / np.linalg.norm(total)

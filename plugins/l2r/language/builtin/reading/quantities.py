@@ -113,7 +113,12 @@ def _bare(tokens: Sequence[str], start: int, value: float, end: int) -> Word:
     is_decimal = "point" in tokens[start:end] or "." in tokens[start]
     if 0 < value < 1 and not is_decimal:
         return Word("half", start, end, "change", 100 * value)
-    return Word(_SHOWN.get(value, "20"), start, end, "number", value, value in (1, 2, 3, 4, 5))
+    following = at(tokens, end)
+    counts_a_noun = following.isalpha() and following not in ("and", "then")
+    heads_an_item = following in (".", ")", ":") and "1" in tokens[:2]
+    is_noun = value == 1 or at(tokens, start - 1) in ("high", "me", "us", "gimme", "all", "the")
+    idiom = value in (1, 2, 3, 4, 5) and (counts_a_noun or heads_an_item or is_noun)
+    return Word(_SHOWN.get(value, "20"), start, end, "number", value, idiom)
 
 
 def _measured(tokens: Sequence[str], start: int, value: float, end: int) -> Word | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Self
 
@@ -49,21 +50,33 @@ class Reading:
         kept = [
             start for start, end in spans if not (start and _only_amounts(tags.words[start:end]))
         ]
-        return cls(tags, tuple(kept), tuple(ROLES[best] for best in tags.roles.argmax(axis=1)))
+        reading = cls(tags, tuple(kept), tuple(ROLES[best] for best in tags.roles.argmax(axis=1)))
+        # A remark on the time of day says where the sun is.
+        joined = {
+            start
+            for start, pair in zip(kept[1:], pairwise(reading.frames), strict=True)
+            if "remark" in (it.act for it in pair) and "sun" in (it["compass"] for it in pair)
+        }
+        return replace(reading, starts=tuple(start for start in kept if start not in joined))
 
+    @cached_property
     def frames(self) -> list[Frame]:
-        frames = [self._frame(*span) for span in self._spans()]
-        if not any(frame.act in REFUSALS for frame in frames):
-            for frame, span in zip(frames, self._spans(), strict=True):
+        return [self._frame(*span) for span in self._spans()]
+
+    def checked(self) -> list[Frame]:
+        """The frames. Raises Unclear if they leave a quantity out."""
+        if not any(frame.act in REFUSALS for frame in self.frames):
+            for frame, span in zip(self.frames, self._spans(), strict=True):
                 self._check_quantities(frame, *span)
-        return frames
+        return self.frames
 
     def rivals(self) -> Iterator[tuple[float, Self]]:
         """Each reading that differs in one decision, after the probability of that decision."""
         for start, end in self._spans():
             for slot, odds in self.tags.slots(start, end).items():
                 for chance, choice in _runners_up(odds, SLOTS[slot]):
-                    yield chance, replace(self, overruled={(start, slot): choice})
+                    if start or slot != "joint":
+                        yield chance, replace(self, overruled={(start, slot): choice})
         for index, odds in enumerate(self.tags.roles):
             for chance, role in _runners_up(odds, ROLES):
                 roles = (*self.roles[:index], role, *self.roles[index + 1 :])
@@ -124,7 +137,7 @@ class Reading:
                 accounted = word.kind in _HARMLESS_ASIDE or not self._amount(index)
                 accounted &= word.kind in (*_HARMLESS_ASIDE, *used) or word.may_be_idiom
             elif word.kind == "number":
-                accounted = bool(used or self.roles[index]) or word.may_be_idiom
+                accounted = word.kind in used or bool(self.roles[index]) or word.may_be_idiom
             else:
                 accounted = word.kind in used or word.may_be_idiom or bool(frame["not"])
             if word.shown in UNIT_WORDS and frame.act != "remark":

@@ -13,7 +13,7 @@ from motorium.plugins.l2r.quadruped.body import Body
 
 DEVELOPMENT = Path(__file__).parent / "development.yaml"
 _THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25)
-_REFUSALS_A_WRONG_MOTION = 4
+_REFUSALS_A_WRONG_MOTION = 5
 """How many needless refusals are as bad as one wrong motion."""
 
 

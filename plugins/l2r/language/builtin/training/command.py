@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from motorium.core import FEET, Embodiment, InvalidInput, Needs
-from motorium.core.commands import DefaultRobot, Help, ProgressBar, no_progress
+from motorium.core.commands import DefaultRobot, Flag, Help, ProgressBar, no_progress
 from motorium.core.fields import Record
 
 
@@ -28,12 +28,16 @@ def train(
         Embodiment, DefaultRobot("sim/quadruped"), Help("The quadruped to calibrate on.")
     ],
     steps: Annotated[int, Help("Batches of 32 instructions.")] = 6500,
+    start: Annotated[
+        Path | None, Flag("--from"), Help("A folder to go on training from, or `shipped`.")
+    ] = None,
     seed: int = 0,
     bar: ProgressBar = no_progress,
 ) -> Trained:
     """Train the built-in translator on its phrase banks, and calibrate its refusals."""
     from motorium.core.data.files import require_empty
     from motorium.core.policy import check_fit
+    from motorium.plugins.l2r.language.builtin.reading.checkpoint import SHIPPED
     from motorium.plugins.l2r.language.builtin.training.calibration import calibrate
     from motorium.plugins.l2r.language.builtin.training.fitting import fit
     from motorium.plugins.l2r.quadruped.body import Body
@@ -44,7 +48,7 @@ def train(
     check_fit("l2r train", Needs(base="legged", end_effectors=FEET), robot)
     body = Body.measure(robot)
     with bar("Training", steps) as count:
-        fit(out, steps, seed, lambda loss: count())
+        fit(out, steps, seed, lambda loss: count(), SHIPPED if start == Path("shipped") else start)
     most_doubt, verdicts = calibrate(out, body)
     return Trained(
         folder=out,

@@ -1,5 +1,6 @@
-# Sets the refusal's threshold, and is never trained on. Model-written and model-labelled, by a writer
-# that saw none of the training phrases. cases.py gives the notation.
+# Sets the refusal's threshold. Model-written and model-labelled, by a writer that saw none of the
+# phrase banks. The banks cover the kinds of wording that failed here, so scores on it flatter.
+# cases.py gives the notation.
 - {robot: "quadruped", say: "gimme paw", means: "offer"}
 - {robot: "quadruped", before: ["go gait=trot"], say: "don't stop, you're doing great", means: "continue"}
 - {robot: "quadruped", before: ["go gait=walk"], say: "switch to a trot", means: "go gait=trot"}

@@ -28,8 +28,8 @@ class Network:
     def __init__(self, base: Weights) -> None:
         self._weights = {name: torch.tensor(weight) for name, weight in base.items()}
         for head, size in _OUTPUTS.items():
-            self._weights[f"{head}.weight"] = 0.02 * torch.randn(size, WIDTH)
-            self._weights[f"{head}.bias"] = torch.zeros(size)
+            self._weights.setdefault(f"{head}.weight", 0.02 * torch.randn(size, WIDTH))
+            self._weights.setdefault(f"{head}.bias", torch.zeros(size))
         self.tuned = {
             name: weight.requires_grad_()
             for name, weight in self._weights.items()
