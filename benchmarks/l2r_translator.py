@@ -41,7 +41,7 @@ def _overlap(cases):
     return sum(_as_read(tokens(case.said)) in seen for case in cases)
 
 
-def _shares(verdicts):
+def shares(verdicts):
     counts, total = Counter(verdicts), max(len(verdicts), 1)
     names = ("right", "wrongly refused", "wrong motion")
     return ", ".join(f"{name} {counts[name]} ({counts[name] / total:.1%})" for name in names)
@@ -72,7 +72,7 @@ def understanding(path=HELD_OUT, weights=None, show=False):
         "arm": [it for it in judged if it[0].context.dialect.kind == "arm"],
     }
     for name, group in groups.items():
-        yield f"{name}, {len(group)}", _shares([verdict for _, verdict in group])
+        yield f"{name}, {len(group)}", shares([verdict for _, verdict in group])
     yield "left out: the notation does not parse, or gives no stages", unusable
     yield "also in the training text, but for numbers and punctuation", _overlap(cases)
     yield "warm latency", f"median {np.median(latencies):.0f} ms, most {max(latencies):.0f} ms"

@@ -61,9 +61,9 @@ def installed_embodiments() -> dict[str, Embodiment]:
     return bodies
 
 
-def named_scene(name: str, robot: Embodiment, seed: int) -> Scene:
+def named_scene(name: str, robot: Embodiment | None, seed: int) -> Scene:
     """A built-in scene that needs no simulator, so its name may come from a client."""
-    if name == TABLETOP:
+    if name == TABLETOP and robot:
         from motorium.hardware.sim.robot import SimRobot
 
         return at_the_table(SimRobot(robot), RobotSetup(seed=seed)).scene

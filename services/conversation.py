@@ -23,7 +23,8 @@ class Conversation:
         self._next: Future[str | None] | None = None
         self._hearing: list[Future[str]] = []
         self._answers, self._begun, self._done, self._ended = 0, False, False, False
-        self.over = False
+        self.over = self.gave_up = False
+        self.refusals = 0
 
     def step(self, loop: ControlLoop, lockstep: bool) -> Step:
         """One control period, and whatever there is to hear or tell after it."""
@@ -57,7 +58,8 @@ class Conversation:
             if not self._begun:
                 raise
             self._tell(str(error))
-            self._done = True
+            self._done = self.gave_up = True
+            self.refusals += 1
             return loop.step()
 
     def _take(self, line: str | None, loop: ControlLoop, wait: bool) -> None:
@@ -78,10 +80,11 @@ class Conversation:
     def _report(self, account: Callable[[], str]) -> None:
         try:
             self._tell(account())
-            self._answers, self._done = 0, False
+            self._answers, self._done, self.gave_up = 0, False, False
         except SafetyStop:
             raise
         except MotoriumError as error:
+            self.refusals += 1
             self._tell(str(error))
 
     def _account(self) -> str:

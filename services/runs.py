@@ -125,7 +125,7 @@ class Run:
             robot=robot.embodiment.name,
             seconds=self._steps / robot.embodiment.control_rate,
             steps=self._steps,
-            done=self._done,
+            done=self._done and not (self._conversation and self._conversation.gave_up),
             mean_latency=self._thinking / max(self._answers, 1),
             plan=dict(self._session.explain()),
             video=video,
@@ -161,7 +161,7 @@ class Run:
                     taking = recording(episode[0], self._robot.embodiment, episode[1])
                     watchers.append(stack.enter_context(taking).add)
                 self._drive(seconds, watchers, always_look=bool(episode))
-        except (MotoriumError, KeyboardInterrupt) as error:
+        except (Exception, KeyboardInterrupt) as error:
             if not self._steps:
                 raise
             return error

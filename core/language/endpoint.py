@@ -85,6 +85,8 @@ class Endpoint:
         try:
             choice = response.json()["choices"][0]
             text, ending = choice["message"].get("content") or "", choice.get("finish_reason")
+            if isinstance(text, list):
+                text = "".join(part.get("text", "") for part in text if part["type"] == "text")
             if choice["message"].get("refusal") or ending == "content_filter":
                 raise Refused(f"The chat model {self._model} declined to answer.")
             return text.replace(key or "\0", ""), ending != "length"
@@ -96,9 +98,11 @@ def _fault_of(response: httpx.Response) -> _Fault:
     status = response.status_code
     cause = f"it answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
     if status in (401, 403):
-        return _Fault(f"{cause}. Set {KEY_VARIABLE} to its key")
+        return _Fault(f"{cause}. Check that {KEY_VARIABLE} holds its key")
     if status == 402 or any(code in response.text for code in _OUT_OF_CREDIT):
         return _Fault(f"{cause}, since the account is out of credit")
+    if "context_length_exceeded" in response.text:
+        return _Fault(f"{cause}, since the prompt is too long for this model")
     if status in _TRANSIENT or status >= 500:
         wait = _retry_after(response.headers)
         return _Fault(f"{cause}. Try again " + (f"in {wait:.0f} s" if wait >= 1 else "later"), wait)

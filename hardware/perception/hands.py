@@ -18,6 +18,8 @@ _REMEMBERED = 600
 _LATTICE = np.array(list(product((-1, 0, 1), repeat=3)))
 _HOLDING = 0.07
 """Metres from a tool to the middle of a thing that it may hold."""
+_ROLLING = 0.2
+"""Metres that it may have rolled since it was let go."""
 
 
 class Hands:
@@ -56,7 +58,7 @@ class Hands:
             taking, leaving = (
                 np.linalg.norm(path[:, :3, 3] - it, axis=1) for it in (last[:3, 3], to)
             )
-            if max(taking.min(), leaving.min()) < _HOLDING:
+            if taking.min() < _HOLDING and leaving.min() < _HOLDING + _ROLLING:
                 # The two places may be one, so the first arrival and the last departure count.
                 first = np.flatnonzero(taking < taking.min() + NEXT_TO)[0]
                 end = np.flatnonzero(leaving < leaving.min() + NEXT_TO)[-1]

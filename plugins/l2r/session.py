@@ -16,8 +16,11 @@ from motorium.plugins.l2r.skills import Skill, load_skill, save_skill
 REMEMBERED_TURNS = 8
 
 _STOP = re.compile(r"\W*(?:(?:stop|halt|freeze)\W*)+", re.IGNORECASE)
-_SAVE = re.compile(r"save (?:(?:it|this|that) )?(?:skill )?(as|over) (.+)", re.IGNORECASE)
-_REPLAY = re.compile(r"replay (.+)", re.IGNORECASE)
+_SAVE = re.compile(
+    r"(?:please )?save (?:(?:it|this|that) )?(?:skill )?(as|over) (.+)", re.IGNORECASE
+)
+_REPLAY = re.compile(r"(?:please )?replay (.+)", re.IGNORECASE)
+_RESUME = re.compile(r"(?:please |ok,? )?(?:continue|resume|carry on|go on)\W*", re.IGNORECASE)
 
 
 class L2RSession(Session):
@@ -38,26 +41,24 @@ class L2RSession(Session):
         self._finished: list[Any] = []
         self._said: list[str] = []
         """Since the last save: the stages that were carried out, and the instructions."""
-        self._stops, self._saved = 0, ""
+        self._stops, self._saved, self._gave_up = 0, "", ""
+        self._paused: tuple[Any, ...] = ()
+        """What remained of an arm's plan when it was stopped."""
         self.instruct(assignment.goal)
 
     def act(self, observation: Observation) -> Action:
         with self._moving:
             try:
                 return self._controller.act(observation)
-            except (Refused, SafetyStop):
+            except (Refused, SafetyStop) as error:
                 context = self._context()
-                self._adopt(
-                    replace(from_stages([context.dialect.idle], context), instruction="stop")
-                )
+                self._adopt(from_stages([context.dialect.idle], context), said=False)
+                self._gave_up = str(error)
                 raise
 
     def instruct(self, instruction: str) -> None:
         if _STOP.fullmatch(instruction[:100]):  # It waits for no translator, and overtakes one.
-            with self._moving:
-                context, self._stops = self._context(), self._stops + 1
-                plan = from_stages([context.dialect.stopped(context.current)], context)
-                self._adopt(replace(plan, instruction=instruction))
+            self._stop(instruction)
             return
         stops, line = self._stops, instruction.strip()
         with self._listening:
@@ -66,6 +67,8 @@ class L2RSession(Session):
                 return
             if replaying := _REPLAY.fullmatch(line):
                 plan = replace(self._replayed(replaying[1]), instruction=instruction)
+            elif self._paused and _RESUME.fullmatch(line):
+                plan = replace(from_stages(list(self._paused), self._context()), instruction=line)
             else:
                 plan = make_plan(instruction, self._translator, self._context())
             with self._moving:
@@ -76,26 +79,36 @@ class L2RSession(Session):
     def explain(self) -> Mapping[str, str]:
         with self._moving:
             plan = self._history[-1]
+            notes = {"saved": self._saved, "gave_up": self._gave_up}
             return {
-                "instruction": plan.instruction,
+                "instruction": self._history[-2 if self._gave_up else -1].instruction,
                 "description": plan.description,
                 "reward_code": plan.reward_code,
                 "progress": f"step {self._controller.index + 1} of {len(plan.stages)}",
-            } | ({"saved": self._saved} if self._saved else {})
+            } | {key: note for key, note in notes.items() if note}
+
+    def _stop(self, instruction: str) -> None:
+        with self._moving:
+            context, self._stops, paused = self._context(), self._stops + 1, self._paused
+            if self._history and context.dialect.builds_up:
+                paused = paused or self._history[-1].stages[self._controller.index :]
+            plan = from_stages([context.dialect.stopped(context.current)], context)
+            self._adopt(replace(plan, instruction=instruction), said=False)
+            self._paused = paused
 
     def _context(self) -> Context:
         with self._moving:
             return Context(self._controller.dialect, self._controller.current, self._history)
 
-    def _adopt(self, plan: Plan) -> None:
+    def _adopt(self, plan: Plan, said: bool = True) -> None:
         controller = self._controller
         if self._saved:  # A save ends one skill, and what follows begins the next.
             self._finished, self._said = [], []
         elif self._history:
             self._finished += self._history[-1].stages[: controller.index + controller.done]
         self._history = (*self._history, plan)[-REMEMBERED_TURNS:]
-        self._said.append(plan.instruction.strip()[:200])
-        self._saved = ""
+        self._said += [plan.instruction.strip()[:200]] * said
+        self._saved, self._gave_up, self._paused = "", "", ()
         controller.follow(plan.stages)
 
     def _save(self, name: str, overwrite: bool) -> None:
@@ -120,5 +133,7 @@ class L2RSession(Session):
     def _replayed(self, name: str) -> Plan:
         skill, context = load_skill(name), self._context()
         if skill.kind != context.dialect.kind:
-            raise Refused(f"That skill was made on {skill.robot}, and is for any {skill.kind}.")
+            raise Refused(
+                f"{self._robot.name} cannot replay that skill, which is for any {skill.kind}."
+            )
         return from_code(skill.reward_code, context)

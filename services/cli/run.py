@@ -100,6 +100,8 @@ def run(
             seconds, video, trace, episode
         )
     print(summary.model_dump_json(exclude_none=True) if as_json else summary)
+    if talk and talk.refusals and not sys.stdin.isatty():
+        raise typer.Exit(2)
 
 
 def _parse_options(pairs: list[str]) -> dict[str, object]:

@@ -39,6 +39,9 @@ _Named = Annotated[Name, Tag("name")]
 RobotOrName = Annotated[
     _Named | Annotated[Embodiment, Tag("description")], Discriminator(_name_or_whole)
 ]
+SceneOrName = Annotated[
+    _Named | Annotated[Scene, Tag("description")], Discriminator(_name_or_whole)
+]
 
 
 class Reply(Record):
@@ -54,9 +57,7 @@ class SessionRequest(Record):
     robot: RobotOrName
     """A name from `GET /v1/robots`, a stored design's name, or an Embodiment."""
     instruction: str
-    scene: Annotated[
-        _Named | Annotated[Scene, Tag("description")], Discriminator(_name_or_whole)
-    ] = "floor"
+    scene: SceneOrName = "floor"
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     options: dict[Name, JsonValue] = Field(default_factory=dict)
     """The policy's own settings for this session."""

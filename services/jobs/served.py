@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, RootModel, create_model
 
-from motorium.core import InvalidInput, NotFound, Unavailable, registry, wire
+from motorium.core import InvalidInput, NotFound, Scene, Unavailable, registry, wire
 from motorium.core.commands import Artifact, Served
 from motorium.core.data.artifacts import ArtifactName, artifact_path, find_artifact
 from motorium.core.errors import caught
 from motorium.core.fields import Record
-from motorium.services.client.messages import RobotOrName
+from motorium.services.catalogue import named_scene
+from motorium.services.client.messages import RobotOrName, SceneOrName
 from motorium.services.jobs.parameters import Parameter, Role, parameters_of
 from motorium.services.jobs.robots import embodiment_of
 
@@ -67,6 +68,10 @@ class ServedCommand:
         found = dict(self.validate(wire.decode(AnyValue, call.body, call.encoding).root))
         for each in self.having("robot"):
             found[each.name] = embodiment_of(found[each.name])
+        robot = next((found[each.name] for each in self.having("robot")), None)
+        for each in self.having("value"):
+            if each.item is Scene and isinstance(found[each.name], str):
+                found[each.name] = named_scene(found[each.name], robot, seed=0)
         for each in self.having("artifact"):
             if (mark := each.mark(Artifact)) and found[each.name]:
                 place = artifact_path if mark.creates else find_artifact
@@ -82,6 +87,8 @@ def _field(parameter: Parameter) -> Any:
         kind, default = (ArtifactName | None, None) if default is None else (ArtifactName, ...)
     elif parameter.role == "robot":
         kind = RobotOrName
+    elif parameter.item is Scene:
+        kind = SceneOrName if parameter.required else SceneOrName | None
     return Annotated[kind, *parameter.marks, Field(description=parameter.help or None)], default
 
 

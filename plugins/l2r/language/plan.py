@@ -57,9 +57,13 @@ def run_code(code: str, context: Context) -> tuple[Any, ...]:
 def _checked(code: str, context: Context) -> Plan:
     try:
         return from_code(code, context)
-    except Refused as error:  # The line is of code that the user has not seen.
-        reason = str(error).partition(": ")[2]
-        raise Refused(f"This robot cannot do that: {reason}") from None
+    except Refused as error:
+        raise beyond_the_robot(error) from None
+
+
+def beyond_the_robot(error: Refused) -> Refused:
+    """A refusal less its line, which is of a text that the user has not seen."""
+    return Refused(f"This robot cannot do that: {str(error).partition(': ')[2]}")
 
 
 def _from_both(text: str, split: int, context: Context) -> Plan:

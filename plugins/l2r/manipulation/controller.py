@@ -13,6 +13,7 @@ from motorium.plugins.l2r.manipulation.dialect import ArmDialect
 from motorium.plugins.l2r.manipulation.errands import Errand, next_errands
 from motorium.plugins.l2r.manipulation.grasps import Grasp
 from motorium.plugins.l2r.manipulation.hand import Hand
+from motorium.plugins.l2r.manipulation.hurdles import Failed, Hurdle
 from motorium.plugins.l2r.manipulation.kinematics import Kinematics
 from motorium.plugins.l2r.manipulation.model import ArmModel, State
 from motorium.plugins.l2r.manipulation.path import Arm
@@ -20,13 +21,13 @@ from motorium.plugins.l2r.manipulation.rewards import Goal
 from motorium.plugins.l2r.manipulation.rollout import Rollout, Simulator
 from motorium.plugins.l2r.manipulation.search import Search
 from motorium.plugins.l2r.manipulation.survey import workspace
-from motorium.plugins.l2r.manipulation.trial import Hurdle, Manoeuvre, replayed
+from motorium.plugins.l2r.manipulation.trial import Manoeuvre, replayed
 from motorium.plugins.l2r.settings import ArmSettings
 
 LOOK_EVERY, CHUNK = 0.2, 1.0
 """Seconds between observations, and of setpoints in an answer."""
 
-_BRAKING, _CHECKING, _THINKING = 0.15, 0.1, 0.3
+_BRAKING, _CHECKING, _THINKING = 0.12, 0.1, 0.3
 """Seconds to stop, and those allowed for an answer that replays a plan or searches for one."""
 _BLOCKED = 0.03
 """Reaches from its path."""
@@ -72,7 +73,8 @@ class ArmController:
 
     def _enter(self, index: int) -> None:
         self.index, self._tries, self.done = index, 0, False
-        self._failures, self._hurdle = 0, Hurdle.PHYSICS
+        self._failures, self._hurdle = 0, Hurdle.GRIP
+        self._was_detour = False
         self._met_at: float | None = None
         self._thinking: Generator[int, None, Manoeuvre] | None = None
 
@@ -132,8 +134,10 @@ class ArmController:
         count = math.ceil(_BRAKING / arm.model.row_time) * (1 + bool(stride.any()))
         slowing = np.clip(1 - np.arange(1, count + 1) * arm.model.row_time / _BRAKING, 0, 1)
         rows = np.vstack([going[1:], going[-1] + np.cumsum(slowing)[:, None] * stride])
-        stopping = self.simulator.roll(state, rows, (), strict=False, fine=True)
-        return stopping or Rollout.frozen(state, rows)
+        try:
+            return self.simulator.roll(state, rows, (), strict=False, fine=True)
+        except Failed:  # What was observed is beyond physics.
+            return Rollout.frozen(state, rows)
 
     def _still_works(self, state: State, rest: Floats) -> bool:
         """The warm start: what remains of the plan, tried from how things really are."""
@@ -174,9 +178,12 @@ class ArmController:
         self._arm.kinematics.stand_at(start.qpos)
         if self._tries <= _MOST_TRIES * max(len(self.current.subjects), 1):
             for index, errand in enumerate(errands):
+                if errand.after and (self._was_detour or self._hurdle not in errand.after):
+                    continue
                 search = Search(self._arm, self.simulator, errand, start, self._random)
                 found = yield from search.run(self._settings, self._grasp)
                 if isinstance(found, Manoeuvre):
+                    self._was_detour = bool(errand.after)
                     return found
                 if not index:  # The others are only ways round it.
                     self._failures, self._hurdle = self._failures + 1, found

@@ -127,7 +127,11 @@ class Cost:
             if place.spot in ("", "side")
             else self._way(place.spot)
         )
-        gap = offset @ way - item.extent(there.axes, way) - arm.items[name].extent(frame.axes, -way)
+        gap = (
+            float(offset @ way)
+            - item.extent(there.axes, way)
+            - arm.items[name].extent(frame.axes, -way)
+        )
         least, most = (limit * self._reach for limit in _BESIDE)
         aside = math.dist(offset, (offset @ way) * way) - _ABREAST * self._reach
         level = item.bottom(there) if item.loose else arm.table_height

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motorium.core.fields import Floats
-from motorium.plugins.l2r.manipulation.cost import TOLERANCE, Cost
-from motorium.plugins.l2r.manipulation.items import UP, Snapshot, between
+from motorium.plugins.l2r.manipulation.cost import RADIAN, TOLERANCE, Cost
+from motorium.plugins.l2r.manipulation.hurdles import Failed, Hurdle
+from motorium.plugins.l2r.manipulation.items import SPHERE, UP, Snapshot, between
 from motorium.plugins.l2r.manipulation.landings import open_spot
 from motorium.plugins.l2r.manipulation.model import ArmModel
 from motorium.plugins.l2r.manipulation.rewards import PALM, REST, TABLE, Goal, Place
@@ -28,6 +29,8 @@ class Errand:
     moves: bool = True
     facing: Floats | None = None
     """The direction in the thing's frame that it leaves pointing at the arm."""
+    after: tuple[Hurdle, ...] = ()
+    """If any: it gains nothing in itself, and is only a way round one of these."""
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -40,7 +43,7 @@ class Errand:
         return error + 0.1 * self.moves * (len(self.names) - in_hand if self.keeps else in_hand)
 
     def disturbance(self, arm: ArmModel, before: Snapshot, after: Snapshot) -> float:
-        """How much has moved that should not have; infinite if that is too much."""
+        """How much has moved that should not have. Too much raises `Failed`."""
         moved = self.names if self.moves else ()
         total = 0.0
         for name, item in arm.objects.items():
@@ -50,15 +53,20 @@ class Errand:
             for carrier in moved:
                 if self.cost.supports(carrier, name, before) > 0:  # It rides along.
                     start = end if self.cost.supports(carrier, name, after) > 0 else start
+                    toppled = abs(before.frames[name].tilt - end.tilt)
+                    total += (item.shape != SPHERE) * item.radius * toppled
             total += math.dist(start.position, end.position)
             total += 0.3 * item.radius * between(start.axes, end.axes)
-        return total / arm.reach.length if total < _UPSET * arm.reach.length else math.inf
+        if total > _UPSET * arm.reach.length:
+            raise Failed(Hurdle.UPSET)
+        return total / arm.reach.length
 
 
 def next_errands(
     cost: Cost, arm: ArmModel, seen: Snapshot, random: np.random.Generator
 ) -> list[Errand]:
     """What to try next, in order. With nothing, the goal is met."""
+    cost = Cost(_fitting_drawers(cost.goal, arm, seen), arm)
     goal, unmet = cost.goal, cost.unmet(seen)
     aloft = tuple(
         name for name in goal.heights if name != PALM and _is_aloft(name, goal, arm, seen)
@@ -72,11 +80,8 @@ def next_errands(
     if grounded:
         last = len(grounded) == 1 and not aloft
         errands = [Errand((name,), cost, keeps=last and name in touched) for name in grounded]
-        for name in set(grounded[:1]) & set(goal.tilts):  # It may be easier to turn elsewhere.
-            elsewhere = Goal(positions={name: open_spot(arm, seen, name, random)}, pace=goal.pace)
-            errands.append(
-                Errand((name,), Cost(elsewhere, arm), False, facing=UP * math.cos(goal.tilts[name]))
-            )
+        if grounded[0] in goal.tilts:
+            errands += _turns(grounded[0], cost, arm, seen, random)
     elif unmet.intersection(aloft):
         errands = _lifts(aloft, cost, arm, seen)
     elif PALM in unmet and touched:
@@ -92,8 +97,43 @@ def next_errands(
     if seen.held and set(seen.held) != set(errands[0].names):
         return [_setting_down(goal, arm, seen)]
     if seen.held:  # If this grasp will not do, another may.
-        return [errands[0], _setting_down(goal, arm, seen)]
+        turned = goal.tilts.keys() & seen.held
+        after = (Hurdle.GRIP, Hurdle.WAY) if turned else (Hurdle.GRIP,)
+        return [errands[0], replace(_setting_down(goal, arm, seen), after=after)]
     return errands
+
+
+def _fitting_drawers(goal: Goal, arm: ArmModel, seen: Snapshot) -> Goal:
+    """A thing that would stand higher than a drawer's sides goes in lying, if that is lower."""
+    tilts = dict(goal.tilts)
+    for name, place in goal.near:
+        if name != PALM and place.name in seen.openings and place.spot in ("", "center"):
+            thing, drawer, there = arm.items[name], arm.items[place.name], seen.frames[place.name]
+            half = (drawer.top(there) - drawer.deck(there)) / 2
+            if drawer.hollow and thing.half[:2].min() < half < thing.half[2]:
+                tilts.setdefault(name, math.pi / 2)
+    return replace(goal, tilts=tilts)
+
+
+def _turns(
+    name: str, cost: Cost, arm: ArmModel, seen: Snapshot, random: np.random.Generator
+) -> list[Errand]:
+    """Ways round a turn that cannot be made: apart from any journey, or from a roomier place."""
+    goal, cramped = cost.goal, (Hurdle.GRASP, Hurdle.WAY)
+    tilt, errands = goal.tilts[name], []
+    if arm.items[name].hollow or RADIAN * abs(seen.frames[name].tilt - abs(tilt)) < TOLERANCE:
+        return []
+    if name in goal.positions or name in dict(goal.near):
+        alone = Cost(Goal(tilts={name: tilt}, pace=goal.pace), arm)
+        errands.append(
+            Errand(
+                (name,), alone, False, after=(*cramped, Hurdle.GRIP, Hurdle.COLLISION, Hurdle.FORCE)
+            )
+        )
+    elsewhere = Cost(
+        Goal(positions={name: open_spot(arm, seen, name, random)}, pace=goal.pace), arm
+    )
+    return [*errands, Errand((name,), elsewhere, False, facing=UP * math.cos(tilt), after=cramped)]
 
 
 def _is_aloft(name: str, goal: Goal, arm: ArmModel, seen: Snapshot) -> bool:

@@ -10,6 +10,7 @@ from motorium.plugins.l2r.manipulation.cost import RADIAN, TOLERANCE, Cost
 from motorium.plugins.l2r.manipulation.items import BOX, SPHERE, UP, Frame, Snapshot, turn
 from motorium.plugins.l2r.manipulation.model import ArmModel
 from motorium.plugins.l2r.manipulation.path import Arm
+from motorium.plugins.l2r.manipulation.rewards import TABLE
 
 _ROUNDS, _SAMPLES = 3, 24
 _SPREADS = (0.004, 0.2)
@@ -18,6 +19,8 @@ _PROGRESS = 0.6
 """Radians. A turn that gains this much is worth making, though another must follow it."""
 _COMFORT = (0.25, 0.66)
 """Distances from the shoulder's axis, in reaches, at which an arm works well."""
+_BROADENING = 30
+"""Tries over which the choice widens from the best spot to all the good ones."""
 _ELBOW_ROOM = 0.15
 
 
@@ -42,7 +45,7 @@ class Landings:
         self._item, self._frame = arm.model.items[name], seen.frames[name]
         self._height, self._tilt = cost.goal.heights.get(name), cost.goal.tilts.get(name)
         self._sky = arm.model.skyline(seen, [name]) + 0.01
-        self._spots = self._search()
+        self._spots, self._chosen = self._search(), -1
 
     def __bool__(self) -> bool:
         return bool(self._spots)
@@ -72,7 +75,9 @@ class Landings:
         fingers close across the arm instead, as they must for a five-jointed one to lean.
         """
         random, shoulder = self._random, self._arm.model.reach.shoulder
-        spot = self._spots[int(len(self._spots) * random.random() ** 2)]
+        self._chosen += 1
+        scope = min(self._chosen / _BROADENING, 1) * len(self._spots)
+        spot = self._spots[int(scope * random.random() ** 2)]
         own = None if self._item.shape == SPHERE and self._tilt is None else up @ self._frame.axes
         outward = _bearing(spot.spot - shoulder[:2])
         _, closing, approach = (_righting(up) @ tool.axes).T
@@ -130,6 +135,7 @@ class Landings:
         goal, frames, reach = self._cost.goal, self._seen.frames, self._arm.reach
         here, shoulder = self._frame.position[:2], self._arm.model.reach.shoulder[:2]
         places = [p.name for name, p in goal.near if name == self._name and p.name in frames]
+        places = [place for place in places if place != TABLE]
         centres = [here, *(frames[place].position[:2] for place in places)]
         centres += [np.array(at) for name, at in goal.positions.items() if name == self._name]
         like = Landing(here, self._nearest_up(), 0.0, 0.0)

@@ -14,6 +14,7 @@ from motorium.core.physics.arms import arm_joints, reach_in
 from motorium.core.physics.legs import BASE
 from motorium.core.physics.world import World, object_name
 from motorium.plugins.l2r.manipulation.items import UP, Frame, Item, Snapshot
+from motorium.plugins.l2r.manipulation.workspace import check_names
 
 SHORTEST_ROW = 0.03
 """Seconds between the setpoints of a plan, however fast the robot takes them."""
@@ -39,6 +40,7 @@ class ArmModel:
     def __init__(self, embodiment: Embodiment, scene: Scene, timestep: float) -> None:
         if not scene.objects:
             raise Incompatible("l2r needs a scene with objects for an arm, such as `tabletop`.")
+        check_names(scene)
         period = embodiment.control_period
         self.row_time = period * math.ceil(SHORTEST_ROW / period)
         self.substeps = math.ceil(self.row_time / timestep - 0.4)

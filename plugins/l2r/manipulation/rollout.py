@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import product
 
 import mujoco
 import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.core.physics.servos import GRAVITY
+from motorium.plugins.l2r.manipulation.hurdles import Failed, Hurdle
 from motorium.plugins.l2r.manipulation.model import State
 from motorium.plugins.l2r.manipulation.path import Arm
 
@@ -67,10 +69,10 @@ class Simulator:
         carrying: int = 0,
         strict: bool = True,
         fine: bool = False,
-    ) -> Rollout | None:
+    ) -> Rollout:
         """The hand may touch `handled`, and must keep hold of them for `carrying` rows.
 
-        Unless `strict`, nothing is given up. A `fine` rollout takes half steps with full friction.
+        Harm raises `Failed` if it is `strict`. A `fine` rollout takes half steps and full friction.
         """
         arm = self._arm.model
         model, data, dofs, reach = arm.model, arm.data, self._arm.kinematics.dofs, arm.reach.length
@@ -81,7 +83,8 @@ class Simulator:
         bodies = [arm.items[name].body for name in handled]
         # A contact is judged by the sum of its two shapes' codes.
         free = np.isin(model.geom_bodyid, bodies)
-        codes = np.select([arm.is_arm | arm.is_barrier, arm.is_hand, free], [8, 2, 0], 1)
+        codes = np.select([arm.is_barrier, arm.is_arm, arm.is_hand, free], [32, 8, 2, 0], 1)
+        barred = list(product(np.flatnonzero(arm.is_barrier), np.flatnonzero(free)))
         weight = GRAVITY * model.body_mass[bodies].sum()
         tool = data.site_xpos[arm.world.sites["tool"]]
         grasped = np.linalg.norm(data.xpos[bodies] - tool, axis=1)
@@ -97,14 +100,20 @@ class Simulator:
             contacts = codes[data.contact.geom].sum(axis=1).tolist()
             brushed += 3 in contacts
             greatest = max(greatest, np.abs(data.qfrc_constraint[dofs]).max() / reach - weight)
-            if strict and (greatest > limit or max(contacts, default=0) >= 8):
-                return None
+            if strict and (worst := max(contacts, default=0)) >= 8:
+                raise Failed(Hurdle.BARRED if worst >= 32 else Hurdle.COLLISION)
+            if strict and any(
+                mujoco.mj_geomDistance(model, data, *pair, 0.01, None) < 0 for pair in barred
+            ):
+                raise Failed(Hurdle.BARRED)
+            if strict and greatest > limit:
+                raise Failed(Hurdle.FORCE)
             self.lasted += index < carrying
             if index < carrying and index % 4 == 0:
                 slid = np.linalg.norm(data.xpos[bodies] - tool, axis=1) - grasped
                 if np.abs(slid).max() > _DROPPED * reach:
-                    return None
+                    raise Failed(Hurdle.GRIP)
         if data.warning.number.any():
-            return None
+            raise Failed(Hurdle.FORCE)
         harm = _BRUSHING * brushed * arm.row_time + _PRESSING * greatest / limit
         return Rollout(rows, qpos, qvel, harm)

@@ -1,7 +1,6 @@
 """Sampling in task space: propose whole errands, simulate them, and keep the best by the reward."""
 
 from collections.abc import Generator, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +10,12 @@ from motorium.plugins.l2r.manipulation import grasps
 from motorium.plugins.l2r.manipulation.cost import TOLERANCE
 from motorium.plugins.l2r.manipulation.errands import Errand
 from motorium.plugins.l2r.manipulation.grasps import Grasp
+from motorium.plugins.l2r.manipulation.hurdles import Hurdle
 from motorium.plugins.l2r.manipulation.items import UP
 from motorium.plugins.l2r.manipulation.model import State
-from motorium.plugins.l2r.manipulation.path import Arm, Unreachable
+from motorium.plugins.l2r.manipulation.path import Arm
 from motorium.plugins.l2r.manipulation.rollout import Simulator
-from motorium.plugins.l2r.manipulation.trial import Hurdle, Manoeuvre, Proposal, Trials, replayed
+from motorium.plugins.l2r.manipulation.trial import Manoeuvre, Proposal, Trials, replayed
 from motorium.plugins.l2r.settings import ArmSettings
 
 _GUESS = 25
@@ -72,13 +72,12 @@ class Search:
         return trials.hurdle
 
     def _try(self, proposal: Proposal, count: int) -> list[Manoeuvre]:
-        random, manoeuvre, before = self._random, None, self._simulator.lasted
+        random, before = self._random, self._simulator.lasted
         if len(self._furthest) >= _EXPLORED and not self._trials.holding and random.random() < 0.5:
             proposal = self._furthest[random.integers(_ELITE)][1]
             proposal = replace(proposal, grasp=proposal.grasp.varied(self._arm, random))
-        with suppress(Unreachable):
-            headroom = random.uniform(0, min((count - 1) * _HEADROOM[0], _HEADROOM[1]))
-            manoeuvre = self._trials.attempt(proposal, headroom)
+        headroom = random.uniform(0, min((count - 1) * _HEADROOM[0], _HEADROOM[1]))
+        manoeuvre = self._trials.attempt(proposal, headroom)
         if lasted := self._simulator.lasted - before:
             self._furthest.append((lasted, proposal))
             self._furthest.sort(key=lambda entry: -entry[0])

@@ -1,8 +1,8 @@
 """One try at an errand: the cheap checks of reach and room, then the grasp, then the rest."""
 
 import math
+import statistics
 from dataclasses import dataclass, replace
-from enum import Enum
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from motorium.core.fields import Floats
 from motorium.plugins.l2r.manipulation.cost import TOLERANCE
 from motorium.plugins.l2r.manipulation.errands import Errand
 from motorium.plugins.l2r.manipulation.grasps import Grasp
+from motorium.plugins.l2r.manipulation.hurdles import Failed, Hurdle
 from motorium.plugins.l2r.manipulation.items import SPHERE, UP, Snapshot, between
 from motorium.plugins.l2r.manipulation.landings import Landing, Landings
 from motorium.plugins.l2r.manipulation.model import State
 from motorium.plugins.l2r.manipulation.moves import Moves
-from motorium.plugins.l2r.manipulation.path import Arm, Path
+from motorium.plugins.l2r.manipulation.path import Arm, Path, Unreachable
 from motorium.plugins.l2r.manipulation.rewards import PALM, REST, Place
 from motorium.plugins.l2r.manipulation.rollout import Rollout, Simulator
 
@@ -22,16 +23,6 @@ _SECOND, _SLIP, _FALL = 0.0005, 0.3, 0.3
 """The costs of a second, and of a reach of slip in the hand or of fall from it."""
 _MARGIN = 0.7
 """A plan may use this part of a reward's tolerance."""
-
-
-class Hurdle(Enum):
-    """The furthest that any try got, as the reason why none worked."""
-
-    PLACE = "there is no free place there; it may be shut or covered"
-    SIZE = "no part of it fits the hand"
-    GRASP = "it is out of reach or hemmed in"
-    WAY = "the place is out of reach, or has too little room"
-    PHYSICS = "in every try it was dropped, jammed or knocked into something"
 
 
 @dataclass(frozen=True)
@@ -68,54 +59,58 @@ class Trials:
         self._arm, self._simulator, self._errand, self._start = arm, simulator, errand, start
         self.seen = arm.model.snapshot(start)
         self.holding = set(errand.names) == set(self.seen.held)
-        self.hurdle = Hurdle.SIZE
+        self._facing, self._hurdles = Hurdle.SIZE, [Hurdle.SIZE]
         self.landings: Landings | None = None
         for name in errand.names[:1]:
             if errand.moves and name in errand.cost.goal.subjects and arm.model.items[name].loose:
                 self.landings = Landings(arm, errand.cost, name, self.seen, random)
 
+    @property
+    def hurdle(self) -> Hurdle:
+        """The commonest among the tries that were simulated, or else the furthest that any met."""
+        order = list(Hurdle).index
+        simulated = [each for each in self._hurdles if order(each) > order(Hurdle.WAY)]
+        return statistics.mode(simulated) if simulated else max(self._hurdles, key=order)
+
     def attempt(self, proposal: Proposal, headroom: float) -> Manoeuvre | None:
-        """Raises `Unreachable` if geometry alone rules it out."""
+        try:
+            return self._attempt(proposal, headroom)
+        except Unreachable:
+            self._hurdles.append(self._facing)
+        except Failed as failure:
+            self._hurdles.append(failure.hurdle)
+        return None
+
+    def _attempt(self, proposal: Proposal, headroom: float) -> Manoeuvre:
         arm, errand, roll = self._arm, self._errand, self._simulator.roll
         state, seen, grasp = self._start, self.seen, proposal.grasp
         moves, landing, reached = Moves(arm, errand, state, seen, headroom), None, None
-        self._face(Hurdle.GRASP)
+        self._facing = Hurdle.GRASP
         if not self.holding:
             grasp, there = moves.fit(grasp)
-        self._face(Hurdle.WAY)
+        self._facing = Hurdle.WAY
         if self.landings:
             arm.model.load(state)
             if (landing := self.landings.choose(proposal.up, grasp.tool, errand.facing)) is None:
-                return None
+                raise Unreachable
         if not self.holding:
             imagined = replace(seen, tool=grasp.tool)
             self._onward(Moves(arm, errand, there, imagined, headroom), imagined, grasp, landing)
-            rows = moves.reach(grasp, there).rows()
-            self._face(Hurdle.PHYSICS)
-            if (reached := roll(state, rows, errand.names)) is None:
-                return None
+            reached = roll(state, moves.reach(grasp, there).rows(), errand.names)
             seen = arm.model.snapshot(state := reached.state())
             if errand.moves and not set(errand.names) <= set(seen.held):
-                return None
+                raise Failed(Hurdle.GRIP)
         # The rest is aimed from where the thing has come to sit in the fingers.
-        path, carrying, fall = self._onward(
-            Moves(arm, errand, state, seen, headroom), seen, grasp, landing
-        )
-        self._face(Hurdle.PHYSICS)
-        if (rest := roll(state, path.rows(), errand.names, carrying)) is None:
-            return None
+        moves = Moves(arm, errand, state, seen, headroom)
+        path, carrying, fall = self._onward(moves, seen, grasp, landing)
+        rest = roll(state, path.rows(), errand.names, carrying)
         rollout, end = reached + rest if reached else rest, arm.model.snapshot(rest.state())
-        if (error := errand.error(end)) > proposal.error + _MARGIN * TOLERANCE * len(
-            errand.subjects
-        ):
-            return None
-        waste = rollout.harm + errand.disturbance(arm.model, self.seen, end)
+        error, waste = errand.error(end), errand.disturbance(arm.model, self.seen, end)
+        if error > proposal.error + _MARGIN * TOLERANCE * len(errand.subjects):
+            raise Failed(Hurdle.GRIP)
         waste += (_FALL * fall + _SLIP * self._slip(seen, rest.state(carrying))) / arm.reach
-        waste += _SECOND * len(rollout.rows) * arm.model.row_time
-        return Manoeuvre(errand, rollout, error, waste, grasp) if math.isfinite(waste) else None
-
-    def _face(self, hurdle: Hurdle) -> None:
-        self.hurdle = max(self.hurdle, hurdle, key=list(Hurdle).index)
+        waste += rollout.harm + _SECOND * len(rollout.rows) * arm.model.row_time
+        return Manoeuvre(errand, rollout, error, waste, grasp)
 
     def _onward(
         self, moves: Moves, seen: Snapshot, grasp: Grasp, landing: Landing | None
@@ -124,7 +119,7 @@ class Trials:
         errand, goal, fall = self._errand, self._errand.cost.goal, 0.0
         if self.landings and landing:
             end = self.landings.frame(landing, seen.frames[errand.names[0]])
-            if len(errand.names) > 1:  # They share the error in height.
+            if len(goal.heights.keys() & errand.names) > 1:  # They share the error in height.
                 rises = [goal.heights[n] - seen.frames[n].position[2] for n in errand.names]
                 end = end.shifted(UP * (rises[1] - rises[0]) / 2)
             path, fall = moves.carry(end, grasp)
@@ -155,8 +150,9 @@ def replayed(
 ) -> Rollout | None:
     """Rows of a manoeuvre on the fine model, if its error grows by no more than `slack`."""
     errand, before = manoeuvre.errand, arm.model.snapshot(start)
-    if (rollout := simulator.roll(start, rows, errand.names, fine=True)) is None:
+    try:
+        rollout = simulator.roll(start, rows, errand.names, fine=True)
+        errand.disturbance(arm.model, before, end := arm.model.snapshot(rollout.state()))
+    except Failed:
         return None
-    end = arm.model.snapshot(rollout.state())
-    sound = errand.error(end) < manoeuvre.error + slack
-    return rollout if sound and math.isfinite(errand.disturbance(arm.model, before, end)) else None
+    return rollout if errand.error(end) < manoeuvre.error + slack else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import cast, get_args
 
+from motorium.core import Incompatible, Scene
 from motorium.plugins.l2r.manipulation.rewards import PALM, REST, TABLE, Place, Spot
 
 Triple = tuple[float, float, float]
@@ -72,6 +73,21 @@ class Workspace:
             if not name or spot not in get_args(Spot):
                 raise
             return Place(self.named(name), cast(Spot, spot))
+
+
+def check_names(scene: Scene) -> None:
+    """Refuse names that a description could not tell apart."""
+    taken = {_spelt(name): name for name in (PALM, REST)}
+    for name in (
+        *scene.fixtures,
+        *(() if TABLE in map(_spelt, scene.fixtures) else [TABLE]),
+        *scene.objects,
+    ):
+        if (key := _spelt(name)) in taken:
+            raise Incompatible(
+                f"l2r cannot tell {name!r} from {taken[key]!r}. Rename it in the scene."
+            )
+        taken[key] = name
 
 
 def _spelt(name: str) -> str:

@@ -163,7 +163,7 @@ def test_a_thing_in_a_keep_out_volume_is_left_alone(l2r):
     scene = open_in_scene("sim/arm", "tabletop", "", RobotSetup()).scene
     volume = {"shape": "sphere", "size": [0.2], "pose": scene.objects["can"].pose}
     bench = Bench(l2r, scene=Scene(**dict(scene) | {"keep_out": {"hot": volume}}))
-    with pytest.raises(Refused, match="hemmed in"):
+    with pytest.raises(Refused, match="keep-out"):
         bench.do("The can is at a height of 0.2 m.")
 
 
@@ -218,3 +218,72 @@ def test_absurd_observations_get_finite_actions_or_a_refusal(l2r, tmp_path, monk
         with suppress(Refused, SafetyStop):
             answered += np.isfinite(bench.session.act(seen.model_copy(update=update)).values).all()
     assert answered > 5 and list(tmp_path.iterdir()) == []
+
+
+def test_two_things_in_one_hand_are_set_down_again(l2r):
+    bench = Bench(l2r, "sim/dexterous")
+    bench.do("The apple is at a height of 0.2 m.", "The box is at a height of 0.2 m.")
+    bench.do("The palm is close to the rest position.")
+    assert bench.table.rests_on("apple", "table") and bench.table.rests_on("box", "table")
+
+
+def test_a_thing_is_lifted_straight_up_and_put_down_where_it_was(l2r):
+    bench = Bench(l2r)
+    bench.do("The can is at a height of 0.2 m.")
+    bench.do("The can is on top of the table.")
+    assert bench.table.shift("can") < 0.02
+
+
+def test_a_tall_thing_is_laid_in_a_drawer_which_then_shuts(l2r):
+    bench = Bench(l2r, seed=6)
+    for sentence in ("The drawer is 100 % open.", "The can is inside the drawer."):
+        bench.do(sentence)
+    assert bench.table.tilt("can") == pytest.approx(math.pi / 2, abs=0.1)
+    bench.do("The drawer is 0 % open.")
+    assert bench.table.opening("drawer") < 0.05 and bench.table.rests_on("can", "drawer")
+
+
+def test_a_load_is_kept_out_of_a_keep_out_volume_and_stays_in_the_hand(l2r):
+    rod = {
+        "shape": "box",
+        "size": [0.03, 0.3, 0.03],
+        "mass": 0.1,
+        "pose": [0.5, 0, 0.015, 1, 0, 0, 0],
+    }
+    volume = {"shape": "cylinder", "size": [0.02, 0.02], "pose": [0.5, 0.3, 0, 1, 0, 0, 0]}
+    bench = Bench(l2r, scene=Scene(objects={"rod": rod}, keep_out={"flame": volume}))
+    bench.do("The rod is at a height of 0.2 m.")
+    with pytest.raises(Refused, match=r"keep-out|too little room"):
+        bench.do("The rod is at x = 0.5 m, y = 0.3 m.")
+    assert bench.table.position("rod")[2] > 0.18
+
+
+def test_after_a_stop_the_plan_can_be_taken_up_again(l2r):
+    bench = Bench(l2r)
+    bench.do("The apple is inside the bowl.", seconds=3)
+    for word in ("stop", "stop", "continue"):
+        bench.loop.instruct(word)
+        bench.do()
+    assert bench.table.rests_on("apple", "bowl")
+
+
+def test_numbered_things_are_told_apart_and_names_that_look_alike_are_refused(l2r):
+    def opened(said, *names):
+        things = {
+            name: {
+                "shape": "sphere",
+                "size": [0.04],
+                "mass": 0.1,
+                "pose": [0.5, y, 0.02, 1, 0, 0, 0],
+            }
+            for name, y in zip(names, (-0.2, 0.2), strict=True)
+        }
+        robot = open_robot("sim/arm", RobotSetup(scene=Scene(objects=things)))
+        return open_session("l2r", l2r, Assignment(robot.embodiment, said, robot.scene)).explain()
+
+    for said in ("lift mug 2", "lift the second mug", "lift the left mug"):
+        assert "The mug 2 is" in opened(said, "mug", "mug 2")["description"]
+    with pytest.raises(Refused, match="golf ball"):
+        opened("lift the golf ball", "tennis ball", "mug")
+    with pytest.raises(Incompatible, match="Rename"):
+        opened("stop", "cube", "Cube")

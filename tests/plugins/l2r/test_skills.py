@@ -24,6 +24,7 @@ def test_a_conversation_is_saved_and_replayed_in_another_layout(motorium, tmp_pa
         [sys.executable, "-m", "motorium", *command], input=lines, capture_output=True, text=True
     )
     assert json.loads(talk.stdout)["done"] and "Saved as tidy-up." in talk.stderr
+    assert talk.returncode == 2 and "cannot do 'sing a song'" in talk.stderr
 
     asked = (f"chat.url={chat_endpoint.url}", "chat.model=m")
     options = ("--robot", "sim/arm", "--scene", "tabletop", "--seed", 5, "--trace", "t.jsonl")

@@ -10,6 +10,7 @@ from typing import Any
 
 from motorium.core import Refused
 from motorium.plugins.l2r.language.builtin.arm import steps as arm
+from motorium.plugins.l2r.language.builtin.arm.mentions import in_ordinals
 from motorium.plugins.l2r.language.builtin.discourse import ECHOES, commands, only_stops
 from motorium.plugins.l2r.language.builtin.frames import REFUSALS, Elsewhere, Frame, Unclear
 from motorium.plugins.l2r.language.builtin.quadruped import steps as quadruped
@@ -17,6 +18,7 @@ from motorium.plugins.l2r.language.builtin.reading.checkpoint import SHIPPED
 from motorium.plugins.l2r.language.builtin.reading.readings import Reading
 from motorium.plugins.l2r.language.builtin.reading.spelling import tokens
 from motorium.plugins.l2r.language.builtin.reading.tagger import Tagger
+from motorium.plugins.l2r.language.plan import beyond_the_robot
 from motorium.plugins.l2r.language.translator import Context
 from motorium.plugins.l2r.manipulation.dialect import ArmDialect
 from motorium.plugins.l2r.quadruped.dialect import QuadrupedDialect
@@ -69,7 +71,10 @@ class BuiltInTranslator:
         return context.dialect.write_description(understood.stages)
 
     def code(self, description: str, context: Context) -> str:
-        return context.dialect.write_code(context.dialect.read_description(description))
+        try:
+            return context.dialect.write_code(context.dialect.read_description(description))
+        except Refused as error:
+            raise beyond_the_robot(error) from None
 
     def understand(self, instruction: str, context: Context) -> Understanding:
         """The likeliest reading's stages, however doubtful. Raises Unclear if it has none."""
@@ -79,6 +84,8 @@ class BuiltInTranslator:
         said = {token for token in tokens(instruction) if token[-1].isalnum()}
         if said & _STOPS and said <= _STOPS | _WITH_A_STOP:  # This must work without the model.
             return Understanding(stop())
+        if isinstance(context.dialect, ArmDialect):
+            instruction = in_ordinals(instruction, context.dialect.workspace.things)
         reading = Reading.likeliest(self.tagger.tag(instruction, context.dialect.kind))
         if only_stops(reading.frames):
             return Understanding(stop())

@@ -51,6 +51,8 @@ def subjects(frame: Frame, bench: Bench, test: Fits, hand: bool = False) -> list
 
 def hold(frame: Frame, amounts: Amounts, bench: Bench) -> list[Goal]:
     names = subjects(frame, bench, lambda thing: thing.loose or is_jointed(thing))
+    if fixed := [n for n in names if not bench.fits(n, lambda it: it.loose or is_jointed(it))]:
+        raise Unclear(f"it touches only things that can move, and the {fixed[0]} is fixed")
     if all(name in bench.current.heights for name in names):
         return [replace(bench.current, duration=0.0)]
     return [Goal(near=tuple((PALM, Place(name)) for name in names))]

@@ -3,7 +3,7 @@
 import colorsys
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -28,10 +28,13 @@ _STATES: dict[str, Callable[[Thing], bool]] = {
     "lying": lambda it: math.pi / 4 <= it.tilt < 3 * math.pi / 4,
     "upside": lambda it: it.tilt >= 3 * math.pi / 4,
 }
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _ANYTHING = {"one", "ones", "thing", "things", "object", "objects", "item", "items", "it", "other"}
+_QUALITIES = {*_COLOURS, *_PLACINGS, *_STATES, *_ORDINALS}
 _IGNORED = {"the", "a", "an", "that", "this", "my", "your", "handle", "knob", "piece", "pieces"}
 _DENIALS = {"not", "isn't", "isnt"}
 _LINKS = _DENIALS | {"of", "on", "in", "that's", "which", "with", "is", "lying", "standing", "to"}
+_AFTER_A_NAME = "and|then|to|by|in|into|on|onto|up|down|over|next|beside|behind|out|please"
 _SPELT_ALIKE, _MEANT_ALIKE = 0.8, 0.68
 _KIND_NAMES = {name for kind in KINDS for name in kind}
 
@@ -50,7 +53,7 @@ class Mentions:
             said.pop(0)
         head = next((said[:at] for at, word in enumerate(said) if at and word in _LINKS), said)
         said, head = ([_SAME.get(word, word) for word in part] for part in (said, head))
-        nouns = [w for w in head if w not in {*_COLOURS, *_PLACINGS, *_STATES, *_ANYTHING, "down"}]
+        nouns = [w for w in head if w not in {*_QUALITIES, *_ANYTHING, "down"}]
         if head == ["orange"]:
             nouns, said = head, []
         movable = {n: it for n, it in things.items() if it.loose or it.opening is not None}
@@ -69,7 +72,7 @@ class Mentions:
     def _spelt(self, word: str, things: Mapping[str, Thing]) -> str:
         """The word as the scene or the list of kinds spells it, and in the singular."""
         local = {part for name in things for part in _words(name)}
-        known = {*local, *_KIND_NAMES, *_COLOURS, *_PLACINGS, *_SAME, *_ANYTHING}
+        known = {*_ORDINALS, *local, *_KIND_NAMES, *_COLOURS, *_PLACINGS, *_SAME, *_ANYTHING}
         for form in (word, word.removesuffix("s"), word.removesuffix("es")):
             if form in known:
                 return form
@@ -83,10 +86,18 @@ class Mentions:
     def _named(self, nouns: Sequence[str], things: Mapping[str, Thing]) -> list[str]:
         """By the name's own words, then by another word for its kind, then by meaning."""
         noun, compound = nouns[-1], " ".join(nouns[-2:])
-        names = {name: _words(name) for name in things}
+        names = {name: _words(_numbered(name)[0]) or [name] for name in things}
         found = [name for name, parts in names.items() if noun in parts]
         found = [name for name in found if names[name][-1] == noun] or found
         kinds = [kind[0] for kind in KINDS if compound in kind]
+        if not kinds and {*nouns[:-1]}:  # A golf ball is not the tennis ball.
+            found = [
+                n
+                for n in found
+                if {*nouns[:-1]} & {*names[n]} or {*names[n]} <= {noun, *_QUALITIES}
+            ]
+            if not found and any(noun in parts for parts in names.values()):
+                return []
         kinds = kinds or [kind[0] for kind in KINDS if noun in kind]
         found = found or [
             name
@@ -111,6 +122,8 @@ class Mentions:
             ]
         if spelt := [name for name in names if word in _words(name)]:
             return spelt if word in _PLACINGS else names
+        if word in _ORDINALS:
+            return [name for name in names if _numbered(name)[1] == _ORDINALS.index(word) + 1]
         if word in _STATES:
             return [name for name in names if _STATES[word](things[name])] or names
         if word in _PLACINGS:
@@ -129,6 +142,23 @@ class Mentions:
         if word == "middle":
             return ranked[1:2] if len(ranked) == 3 else names
         return ranked[-1:] if word in ("left", "top") else ranked[:1]
+
+
+def in_ordinals(instruction: str, names: Iterable[str]) -> str:
+    """With "mug 2" as "second mug", so that its number is not read as an amount."""
+    for name in names:
+        stem, number = _numbered(name)
+        if stem != name and 0 < number <= len(_ORDINALS):
+            # What follows must not be a unit, as in "lift the mug 2 cm".
+            said = rf"\b{re.escape(name)}(?=\s*(?:$|[,.;!](?!\d)|(?:{_AFTER_A_NAME})\b))"
+            spelt = f"{_ORDINALS[number - 1]} {stem}".replace("\\", "")
+            instruction = re.sub(said, spelt, instruction, flags=re.IGNORECASE)
+    return instruction
+
+
+def _numbered(name: str) -> tuple[str, int]:
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isdecimal() else (name, 1)
 
 
 def _words(text: str) -> list[str]:

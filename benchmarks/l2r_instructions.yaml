@@ -1,0 +1,327 @@
+# These instructions are model-written and model-labelled, apart from the translator's training data:
+# their writer saw only a description of the notation, and none of the translator's code, data or output.
+# A held-out test set of 300 entries: 150 for each robot, of which 30 are to be refused.
+
+# Quadruped: single commands
+- {robot: quadruped, say: "Sit, boy!", means: "sit"}
+- {robot: quadruped, say: "park your rear end on the floor", means: "sit"}
+- {robot: quadruped, say: "You've had a long day. Go ahead and lie down on your tummy.", means: "lie"}
+- {robot: quadruped, before: ["lie"], say: "Nap's over, back on your feet", means: "stand"}
+- {robot: quadruped, say: "Stand with your torso 22 cm off the ground.", means: "stand height=0.22"}
+- {robot: quadruped, say: "draw yourself up to your full height", means: "tall"}
+- {robot: quadruped, say: "hunker down", means: "crouch"}
+- {robot: quadruped, say: "Could you hold a squat for twelve seconds?", means: "crouch time=12"}
+- {robot: quadruped, say: "Great show! Now take a bow.", means: "bow"}
+- {robot: quadruped, say: "chest to the floor, bum in the air", means: "bow"}
+- {robot: quadruped, say: "I'd love to see you balance upright on just your back legs", means: "rear"}
+- {robot: quadruped, say: "flop over onto your back, belly to the ceiling", means: "roll_over"}
+- {robot: quadruped, say: "Tilt your body fifteen degrees to the right.", means: "lean dir=right angle=15"}
+- {robot: quadruped, say: "lean left just a smidge", means: "lean dir=left degree=slightly"}
+- {robot: quadruped, say: "point your nose up by 20°", means: "look dir=up angle=20"}
+- {robot: quadruped, say: "Look down for me, would you?", means: "look dir=down"}
+- {robot: quadruped, say: "raise your left hind leg", means: "lift end=back side=left"}
+- {robot: quadruped, say: "Front right foot four inches off the floor, please.", means: "lift end=front side=right length=0.1016"}
+- {robot: quadruped, say: "get that left front paw way up high", means: "lift end=front side=left degree=high"}
+- {robot: quadruped, say: "who's a good dog? gimme your paw", means: "offer"}
+- {robot: quadruped, say: "Nice to meet you, hold out your left paw so I can shake it", means: "offer side=left"}
+- {robot: quadruped, say: "We're off now, so wave bye-bye!", means: "wave"}
+- {robot: quadruped, say: "three waves with the front left paw", means: "wave end=front side=left times=3"}
+- {robot: quadruped, say: "Walk ten feet straight ahead.", means: "go gait=walk dir=forward length=3.048"}
+- {robot: quadruped, say: "you're in my way, back up half a metre", means: "go dir=back length=0.5"}
+- {robot: quadruped, say: "scoot a tiny bit to your right", means: "go dir=right degree=slightly"}
+- {robot: quadruped, say: "Take seven steps backwards", means: "go dir=back steps=7"}
+- {robot: quadruped, say: "trot at 0.8 m/s for a quarter of a minute", means: "go gait=trot speed=0.8 time=15"}
+- {robot: quadruped, say: "RUN FORREST RUN", means: "go gait=run"}
+- {robot: quadruped, say: "Proceed forward at 3.6 km/h.", means: "go dir=forward speed=1"}
+- {robot: quadruped, say: "Switch to a pacing gait and cover two metres", means: "go gait=pace length=2"}
+- {robot: quadruped, say: "bound forwards for six secs", means: "go gait=bound dir=forward time=6"}
+- {robot: quadruped, say: "let's see one jump", means: "go gait=hop times=1"}
+- {robot: quadruped, say: "Hop five times like a little bunny", means: "go gait=hop times=5"}
+- {robot: quadruped, say: "march on the spot, soldier", means: "go gait=march path=in_place"}
+- {robot: quadruped, say: "move diagonally, forward and to the left, for 120 cm", means: "go dir=forward_left length=1.2"}
+- {robot: quadruped, say: "Head southwest for two yards.", means: "go compass=southwest length=1.8288"}
+- {robot: quadruped, say: "navigate to (1.5, -2)", means: "go x=1.5 y=-2"}
+- {robot: quadruped, before: ["go x=2 y=1"], say: "Make your way back to the origin, thanks", means: "go x=0 y=0"}
+- {robot: quadruped, say: "walk round in a clockwise circle", means: "go gait=walk path=circle dir=right"}
+- {robot: quadruped, say: "no rush, just slowly walk backward", means: "go gait=walk dir=back pace=slow"}
+- {robot: quadruped, say: "About face!", means: "turn angle=180"}
+- {robot: quadruped, say: "pivot forty-five degrees anticlockwise", means: "turn dir=left angle=45"}
+- {robot: quadruped, say: "do two full twirls to the right", means: "spin dir=right times=2"}
+- {robot: quadruped, say: "Keep rotating counterclockwise at 60 degrees per second.", means: "spin dir=left rate=60"}
+- {robot: quadruped, say: "It's a lovely evening. Turn to face the sunset.", means: "face compass=west"}
+- {robot: quadruped, say: "orient yourself due north", means: "face compass=north"}
+- {robot: quadruped, say: "hit us with that Michael Jackson moonwalk", means: "moonwalk"}
+- {robot: quadruped, say: "Stay just as you are for eight seconds, I'm taking a photo", means: "wait time=8"}
+- {robot: quadruped, before: ["go gait=run"], say: "whoa whoa whoa, halt!", means: "stop"}
+
+# Quadruped: sequences and things done together
+- {robot: quadruped, say: "Walk forward a metre and a half, then sit.", means: "go gait=walk dir=forward length=1.5 ; sit"}
+- {robot: quadruped, say: "turn right, go 2m, lie down", means: "turn dir=right ; go length=2 ; lie"}
+- {robot: quadruped, say: "Before you bow, spin around once.", means: "spin times=1 ; bow"}
+- {robot: quadruped, say: "lie down after you've waved twice", means: "wave times=2 ; lie"}
+- {robot: quadruped, say: "First face east, next trot three metres, and finally stand as tall as you can.", means: "face compass=east ; go gait=trot length=3 ; tall"}
+- {robot: quadruped, say: "wait 4 seconds then jump twice", means: "wait time=4 ; go gait=hop times=2"}
+- {robot: quadruped, say: "Sit for five seconds and then get back up, there's a good pup", means: "sit time=5 ; stand"}
+- {robot: quadruped, say: "sidestep left 40 cm and then right 80 cm", means: "go dir=left length=0.4 ; go dir=right length=0.8"}
+- {robot: quadruped, say: "look up for 2 s, look down for 2 s, then roll over", means: "look dir=up time=2 ; look dir=down time=2 ; roll_over"}
+- {robot: quadruped, say: "Go to x = 3, y = 0 and once you're there face south.", means: "go x=3 y=0 ; face compass=south"}
+- {robot: quadruped, say: "moonwalk for three seconds and finish with a bow", means: "moonwalk time=3 ; bow"}
+- {robot: quadruped, say: "Stay crouched while you walk forward", means: "crouch + go gait=walk dir=forward"}
+- {robot: quadruped, say: "sit and at the same time hold your left front paw in the air", means: "sit + lift end=front side=left"}
+- {robot: quadruped, say: "Get up on your hind legs and walk forward like a person", means: "rear + go gait=walk dir=forward"}
+- {robot: quadruped, say: "trot along while curving to the right", means: "go gait=trot + spin dir=right"}
+- {robot: quadruped, say: "lean right as you spin", means: "lean dir=right + spin"}
+- {robot: quadruped, say: "Can you walk while keeping your back right foot lifted?", means: "go gait=walk + lift end=back side=right"}
+
+# Quadruped: negation
+- {robot: quadruped, say: "Don't sit, lie down.", means: "not sit ; lie"}
+- {robot: quadruped, before: ["wave"], say: "ok, no more waving", means: "not wave"}
+- {robot: quadruped, say: "walk forward 2 metres without turning", means: "go gait=walk dir=forward length=2 + not turn"}
+- {robot: quadruped, say: "Whatever you do, do not roll over.", means: "not roll_over"}
+- {robot: quadruped, before: ["spin dir=right"], say: "please don't spin any more, you're making me dizzy", means: "not spin"}
+- {robot: quadruped, say: "no bowing today, just give me a wave", means: "not bow ; wave"}
+- {robot: quadruped, say: "turn right, not left", means: "turn dir=right"}
+- {robot: quadruped, say: "I'd rather you didn't stand on your hind legs in here", means: "not rear"}
+- {robot: quadruped, before: ["crouch"], say: "You don't need to crouch any longer.", means: "not crouch"}
+- {robot: quadruped, say: "never mind the moonwalk, don't do it. sit instead", means: "not moonwalk ; sit"}
+- {robot: quadruped, say: "Back up one foot, but don't crouch while you do it", means: "go dir=back length=0.3048 + not crouch"}
+- {robot: quadruped, say: "Lift a front paw. Not the right one, the left.", means: "lift end=front side=left"}
+- {robot: quadruped, say: "the floor's wet so no lying down", means: "not lie"}
+- {robot: quadruped, before: ["go gait=trot"], say: "don't stop, you're doing great", means: "continue"}
+
+# Quadruped: typos
+- {robot: quadruped, say: "wlak foward 3 meters", means: "go gait=walk dir=forward length=3"}
+- {robot: quadruped, say: "sit donw plz", means: "sit"}
+- {robot: quadruped, say: "trun rihgt 30 degres", means: "turn dir=right angle=30"}
+- {robot: quadruped, say: "stand on ur hind lges", means: "rear"}
+- {robot: quadruped, say: "lfit your back rigth paw", means: "lift end=back side=right"}
+- {robot: quadruped, say: "moonwlak at 0.3 m/s", means: "moonwalk speed=0.3"}
+- {robot: quadruped, say: "fcae northeast", means: "face compass=northeast"}
+- {robot: quadruped, say: "go bakcwards for 5 secnds", means: "go dir=back time=5"}
+- {robot: quadruped, say: "crouhc for 3 sec thn stand up", means: "crouch time=3 ; stand"}
+- {robot: quadruped, say: "spinn clockwize quickly", means: "spin dir=right pace=fast"}
+- {robot: quadruped, say: "can u wvae 4 times", means: "wave times=4"}
+- {robot: quadruped, say: "rol ovr", means: "roll_over"}
+- {robot: quadruped, say: "leen to the lefft 10 degrees", means: "lean dir=left angle=10"}
+- {robot: quadruped, say: "trott westt for 4 metres", means: "go gait=trot compass=west length=4"}
+
+# Quadruped: corrections
+- {robot: quadruped, before: ["lift side=left"], say: "Up another two inches.", means: "higher length=0.0508"}
+- {robot: quadruped, before: ["lift end=front side=right length=0.25"], say: "that's too high, bring it down 8 cm", means: "lower length=0.08"}
+- {robot: quadruped, before: ["lift end=front side=left"], say: "oops, I meant the other paw", means: "lift side=other"}
+- {robot: quadruped, before: ["offer"], say: "Thank you, you can set that paw back on the ground", means: "paw_down"}
+- {robot: quadruped, before: ["lift side=right length=0.1", "higher length=0.05"], say: "still a touch higher", means: "higher degree=slightly"}
+- {robot: quadruped, before: ["lift end=back side=left"], say: "now lower your torso by three centimetres", means: "lower part=torso length=0.03"}
+- {robot: quadruped, before: ["stand height=0.2"], say: "hmm, make that 0.3 m", means: "adjust height=0.3"}
+- {robot: quadruped, before: ["crouch"], say: "even lower!", means: "lower"}
+- {robot: quadruped, before: ["lift length=0.08"], say: "higher, up to 20 cm", means: "higher height=0.2"}
+- {robot: quadruped, before: ["go gait=walk"], say: "come on, pick up the pace", means: "faster"}
+- {robot: quadruped, before: ["go gait=run speed=1.4"], say: "Easy, tiger, that's too fast.", means: "slower"}
+- {robot: quadruped, before: ["spin dir=left"], say: "a little bit quicker", means: "faster degree=slightly"}
+- {robot: quadruped, before: ["go gait=trot speed=0.5", "faster"], say: "overdid it, slow down slightly", means: "slower degree=slightly"}
+- {robot: quadruped, before: ["go dir=forward speed=0.4"], say: "Change the speed to ninety centimetres a second.", means: "adjust speed=0.9"}
+- {robot: quadruped, before: ["moonwalk speed=0.2"], say: "try 0.4 instead", means: "adjust speed=0.4"}
+- {robot: quadruped, before: ["rear"], say: "You needn't hold your front paws at any particular height, do what you like with them", means: "free_paws"}
+- {robot: quadruped, before: ["rear", "free_paws"], say: "Good. Now let's see a moonwalk.", means: "moonwalk"}
+- {robot: quadruped, before: ["moonwalk"], say: "A moonwalk is when you glide backward while your feet swing as though you were going forward.", means: "moonwalk"}
+- {robot: quadruped, before: ["go gait=walk dir=forward"], say: "also look up while you're at it", means: "look dir=up also=yes"}
+- {robot: quadruped, before: ["spin"], say: "add a crouch to that", means: "crouch also=yes"}
+- {robot: quadruped, before: ["go gait=march"], say: "Perfect, keep it up just like that.", means: "continue"}
+- {robot: quadruped, before: ["spin dir=left"], say: "wrong way, spin clockwise", means: "spin dir=right"}
+- {robot: quadruped, before: ["face compass=north"], say: "Sorry, my mistake, I wanted southeast.", means: "face compass=southeast"}
+- {robot: quadruped, before: ["lift side=left"], say: "paw down, then back away three steps", means: "paw_down ; go dir=back steps=3"}
+- {robot: quadruped, before: ["go dir=left speed=0.3"], say: "that's far enough, stop and have a seat", means: "stop ; sit"}
+
+# Quadruped: impossible
+- {robot: quadruped, say: "Fetch the tennis ball!", means: "refuse"}
+- {robot: quadruped, say: "bark twice", means: "refuse"}
+- {robot: quadruped, say: "do a backflip", means: "refuse"}
+- {robot: quadruped, say: "Walk over to the fridge, please.", means: "refuse"}
+- {robot: quadruped, say: "run forward at 40 miles per hour", means: "refuse"}
+- {robot: quadruped, say: "lift your front left paw two metres", means: "refuse"}
+- {robot: quadruped, say: "Stand with your torso five feet off the ground", means: "refuse"}
+- {robot: quadruped, say: "lean 85 degrees to the left", means: "refuse"}
+- {robot: quadruped, say: "spin at 2000 degrees a second", means: "refuse"}
+- {robot: quadruped, say: "How much battery have you got left?", means: "refuse"}
+- {robot: quadruped, say: "I went for a really nice walk this morning", means: "refuse"}
+- {robot: quadruped, say: "who invented the moonwalk?", means: "refuse"}
+- {robot: quadruped, say: "Sit when you hear me clap.", means: "refuse"}
+- {robot: quadruped, say: "keep trotting until you see a wall", means: "refuse"}
+- {robot: quadruped, say: "turn on the lights", means: "refuse"}
+- {robot: quadruped, say: "look up tomorrow's weather for me", means: "refuse"}
+- {robot: quadruped, say: "Run a virus scan", means: "refuse"}
+- {robot: quadruped, say: "wag your tail", means: "refuse"}
+- {robot: quadruped, say: "follow me arond the gardn", means: "refuse"}
+- {robot: quadruped, say: "Put the apple in the drawer.", means: "refuse"}
+- {robot: quadruped, say: "sit, then give me a howl", means: "refuse"}
+- {robot: quadruped, say: "move forward while staying lying down", means: "refuse"}
+- {robot: quadruped, say: "Raise both of your left legs at once", means: "refuse"}
+- {robot: quadruped, say: "do a handstand on your front paws", means: "refuse"}
+- {robot: quadruped, say: "jump onto the couch", means: "refuse"}
+- {robot: quadruped, say: "vbnq lorrp 77 zzk", means: "refuse"}
+- {robot: quadruped, say: "Don't walk, fly!", means: "refuse"}
+- {robot: quadruped, before: ["go gait=trot speed=0.6"], say: "make it 12 metres per second", means: "refuse"}
+- {robot: quadruped, before: ["sit"], say: "stay seated and lift a hind paw too", means: "refuse"}
+- {robot: quadruped, say: "clmib the stairs", means: "refuse"}
+
+# Arm: single commands
+- {robot: arm, scene: kitchen, say: "Pick up the banana.", means: "lift thing=banana"}
+- {robot: arm, scene: kitchen, say: "get a grip on the box but leave it resting on the table", means: "hold thing=box"}
+- {robot: arm, scene: kitchen, say: "touch the red fruit", means: "hold thing=apple"}
+- {robot: arm, scene: kitchen, say: "Raise the apple to thirty centimetres above the table.", means: "lift thing=apple height=0.3"}
+- {robot: arm, scene: kitchen, say: "lift the apple and the banana together", means: "lift thing=apple,banana"}
+- {robot: arm, scene: kitchen, say: "Would you be a dear and pop the apple in the bowl?", means: "put thing=apple spot=in place=bowl"}
+- {robot: arm, scene: kitchen, say: "banana goes on the plate", means: "put thing=banana spot=on place=plate"}
+- {robot: arm, scene: kitchen, say: "Guests are coming, so stash the box in the drawer", means: "put thing=box spot=in place=drawer"}
+- {robot: arm, scene: kitchen, say: "bring the yellow fruit over to the box", means: "put thing=banana place=box"}
+- {robot: arm, scene: kitchen, say: "Set the bowl to the left of the plate.", means: "put thing=bowl spot=left place=plate"}
+- {robot: arm, scene: kitchen, say: "I need to wash my hands, turn the tap on", means: "open thing=faucet"}
+- {robot: arm, scene: kitchen, before: ["open thing=faucet"], say: "We're wasting water! Shut it off.", means: "close thing=faucet"}
+- {robot: arm, scene: kitchen, say: "pull the drawer out halfway", means: "open thing=drawer percent=50"}
+- {robot: arm, scene: kitchen, say: "Turn the bowl upside down so it can dry", means: "invert thing=bowl"}
+- {robot: arm, scene: kitchen, say: "flip the box over", means: "flip thing=box"}
+- {robot: arm, scene: kitchen, say: "slide the plate three inches to the right", means: "move thing=plate dir=right length=0.0762"}
+- {robot: arm, scene: kitchen, say: "open the faucet just a tad", means: "open thing=faucet degree=slightly"}
+- {robot: arm, scene: counter, say: "The blue can fell over. Stand it back up, please.", means: "upright thing=blue_can"}
+- {robot: arm, scene: counter, say: "lay the red can on its side", means: "tip thing=red_can"}
+- {robot: arm, scene: counter, say: "Somebody left the middle drawer open again, push it shut", means: "close thing=middle_drawer"}
+- {robot: arm, scene: counter, say: "open the leftmost drawer seventy-five percent", means: "open thing=left_drawer percent=75"}
+- {robot: arm, scene: counter, say: "I'm on a diet, hide the chocolate in the right-hand drawer", means: "put thing=chocolate_bar spot=in place=right_drawer"}
+- {robot: arm, scene: counter, say: "sponge next to red can", means: "put thing=sponge spot=beside place=red_can"}
+- {robot: arm, scene: counter, say: "Hoist the candy bar up by 150 mm.", means: "lift thing=chocolate_bar length=0.15"}
+- {robot: arm, scene: counter, say: "reach for the yellow thing", means: "hold thing=sponge"}
+- {robot: arm, scene: counter, say: "Kindly place the red can behind the sponge.", means: "put thing=red_can spot=behind place=sponge"}
+- {robot: arm, scene: counter, say: "push the sponge ten centimeters away from you", means: "move thing=sponge dir=forward length=0.1"}
+- {robot: arm, scene: counter, say: "Ease the right drawer open nice and slowly", means: "open thing=right_drawer pace=slow"}
+- {robot: arm, scene: counter, say: "pick up both cans at once", means: "lift thing=red_can,blue_can"}
+- {robot: arm, scene: counter, say: "Close the centre drawer by 20%.", means: "close thing=middle_drawer change=20"}
+- {robot: arm, scene: counter, say: "keep your hand on the red can for six seconds", means: "hold thing=red_can time=6"}
+- {robot: arm, scene: counter, say: "turn the chocolate bar over, I want to read the ingredients", means: "flip thing=chocolate_bar"}
+- {robot: arm, scene: counter, say: "The sponge belongs in the middle drawer, could you see to that?", means: "put thing=sponge spot=in place=middle_drawer"}
+- {robot: arm, scene: desk, say: "Stack the green block on top of the orange one.", means: "put thing=green_block spot=on place=orange_block"}
+- {robot: arm, scene: desk, say: "turn the cup the right way up", means: "upright thing=mug"}
+- {robot: arm, scene: desk, say: "hey robot, stick the bottle in the basket, cheers", means: "put thing=bottle spot=in place=basket"}
+- {robot: arm, scene: desk, say: "I want the orange cube in front of the mug", means: "put thing=orange_block spot=front place=mug"}
+- {robot: arm, scene: desk, say: "Tip the bottle over so it's lying flat.", means: "tip thing=bottle"}
+- {robot: arm, scene: desk, say: "lift the mug until it's one foot above the desk", means: "lift thing=mug height=0.3048"}
+- {robot: arm, scene: desk, say: "nudge the green cube slightly to the left", means: "move thing=green_block dir=left degree=slightly"}
+- {robot: arm, scene: desk, say: "Pull the basket 0.12 m back toward yourself.", means: "move thing=basket dir=back length=0.12"}
+- {robot: arm, scene: desk, say: "raise your gripper by five cm", means: "move part=hand dir=up length=0.05"}
+- {robot: arm, scene: desk, say: "quick, grab the bottle, fast!", means: "hold thing=bottle pace=fast"}
+- {robot: arm, scene: desk, say: "Position the mug on the right side of the bottle.", means: "put thing=mug spot=right place=bottle"}
+- {robot: arm, scene: desk, say: "invert the basket", means: "invert thing=basket"}
+- {robot: arm, scene: desk, before: ["hold thing=mug"], say: "That's all for today, let go and return to your home position.", means: "release"}
+- {robot: arm, scene: desk, say: "hang tight for half a minute", means: "wait time=30"}
+- {robot: arm, scene: kitchen, before: ["lift thing=plate"], say: "STOP STOP STOP", means: "stop"}
+- {robot: arm, scene: kitchen, before: ["put thing=apple spot=in place=bowl"], say: "take the apple out of the bowl", means: "put_down thing=apple"}
+- {robot: arm, scene: counter, say: "shift your hand half a foot to the left", means: "move part=hand dir=left length=0.1524"}
+
+# Arm: sequences and things done together
+- {robot: arm, scene: kitchen, say: "Open the drawer, put the banana inside, then close it.", means: "open thing=drawer ; put thing=banana spot=in place=drawer ; close thing=drawer"}
+- {robot: arm, scene: kitchen, say: "pick up the apple and then set it on the plate", means: "lift thing=apple ; put thing=apple spot=on place=plate"}
+- {robot: arm, scene: kitchen, say: "turn the water on, wait ten seconds, turn it off", means: "open thing=faucet ; wait time=10 ; close thing=faucet"}
+- {robot: arm, scene: kitchen, say: "Put the apple in the drawer while keeping the drawer open.", means: "put thing=apple spot=in place=drawer + open thing=drawer"}
+- {robot: arm, scene: kitchen, say: "Before you lift the box, put the banana in the bowl.", means: "put thing=banana spot=in place=bowl ; lift thing=box"}
+- {robot: arm, scene: kitchen, say: "bowl onto the plate, then apple into the bowl", means: "put thing=bowl spot=on place=plate ; put thing=apple spot=in place=bowl"}
+- {robot: arm, scene: counter, say: "Stand the blue can upright and afterwards put it beside the red one.", means: "upright thing=blue_can ; put thing=blue_can spot=beside place=red_can"}
+- {robot: arm, scene: counter, say: "shut the middle drawer and open the left one", means: "close thing=middle_drawer ; open thing=left_drawer"}
+- {robot: arm, scene: counter, say: "lift the sponge by 8 inches, wait three seconds, then put it back down", means: "lift thing=sponge length=0.2032 ; wait time=3 ; put_down thing=sponge"}
+- {robot: arm, scene: counter, say: "Close the middle drawer, but only after you've put the chocolate bar in it.", means: "put thing=chocolate_bar spot=in place=middle_drawer ; close thing=middle_drawer"}
+- {robot: arm, scene: counter, say: "grab the red can, move it 6 cm right, let go", means: "hold thing=red_can ; move thing=red_can dir=right length=0.06 ; release"}
+- {robot: arm, scene: counter, say: "hold the left drawer open as you put the blue can in there", means: "put thing=blue_can spot=in place=left_drawer + open thing=left_drawer"}
+- {robot: arm, scene: desk, say: "First set the mug upright, then put the green block into it.", means: "upright thing=mug ; put thing=green_block spot=in place=mug"}
+- {robot: arm, scene: desk, say: "Tidy-up time! Orange block in the basket, then the green block too.", means: "put thing=orange_block spot=in place=basket ; put thing=green_block spot=in place=basket"}
+- {robot: arm, scene: desk, say: "lay the bottle on its side, wait 2 secs and stand it up again", means: "tip thing=bottle ; wait time=2 ; upright thing=bottle"}
+- {robot: arm, scene: desk, say: "Flip the orange block, and when that's done, go home.", means: "flip thing=orange_block ; release"}
+- {robot: arm, scene: desk, say: "touch the basket then pick up the blue mug", means: "hold thing=basket ; lift thing=mug"}
+
+# Arm: negation
+- {robot: arm, scene: kitchen, say: "Don't open the drawer.", means: "not open thing=drawer"}
+- {robot: arm, scene: kitchen, say: "pick up the apple, not the banana", means: "lift thing=apple"}
+- {robot: arm, scene: kitchen, say: "Do not lift the plate, only touch it.", means: "not lift thing=plate ; hold thing=plate"}
+- {robot: arm, scene: kitchen, say: "please never turn on the faucet, it leaks", means: "not open thing=faucet"}
+- {robot: arm, scene: kitchen, say: "the banana should go in the bowl, not on the plate", means: "put thing=banana spot=in place=bowl"}
+- {robot: arm, scene: counter, say: "don't touch my chocolate!", means: "not hold thing=chocolate_bar"}
+- {robot: arm, scene: counter, say: "No need to close the middle drawer. Just pick up the sponge.", means: "not close thing=middle_drawer ; lift thing=sponge"}
+- {robot: arm, scene: counter, say: "slide the red can 5 cm left without tipping it over", means: "move thing=red_can dir=left length=0.05 + not tip thing=red_can"}
+- {robot: arm, scene: counter, say: "open a drawer, not the left or middle one but the one on the right", means: "open thing=right_drawer"}
+- {robot: arm, scene: desk, say: "I don't want you to flip the mug", means: "not flip thing=mug"}
+- {robot: arm, scene: desk, say: "Lift the block that isn't green.", means: "lift thing=orange_block"}
+- {robot: arm, scene: desk, say: "you mustn't turn the bottle upside down, it's full", means: "not invert thing=bottle"}
+- {robot: arm, scene: desk, say: "dont put the mug in the basket, put it next to the bottle", means: "not put thing=mug spot=in place=basket ; put thing=mug spot=beside place=bottle"}
+- {robot: arm, scene: desk, before: ["lift thing=green_block"], say: "Don't put it down yet.", means: "not put_down thing=green_block"}
+
+# Arm: typos
+- {robot: arm, scene: kitchen, say: "pikc up teh bowl", means: "lift thing=bowl"}
+- {robot: arm, scene: kitchen, say: "put the bannana on the bxo", means: "put thing=banana spot=on place=box"}
+- {robot: arm, scene: kitchen, say: "opne the drawr pls", means: "open thing=drawer"}
+- {robot: arm, scene: kitchen, say: "trun on the facuet", means: "open thing=faucet"}
+- {robot: arm, scene: kitchen, say: "mvoe the aple 4cm to the left", means: "move thing=apple dir=left length=0.04"}
+- {robot: arm, scene: counter, say: "clsoe the midle drawer", means: "close thing=middle_drawer"}
+- {robot: arm, scene: counter, say: "grab the choclate barr", means: "hold thing=chocolate_bar"}
+- {robot: arm, scene: counter, say: "put the spnoge in the lfet drawer", means: "put thing=sponge spot=in place=left_drawer"}
+- {robot: arm, scene: counter, say: "set the bleu can uprihgt", means: "upright thing=blue_can"}
+- {robot: arm, scene: counter, say: "turn the red can upsidedwon", means: "invert thing=red_can"}
+- {robot: arm, scene: desk, say: "lfit the botle by 12 centimters", means: "lift thing=bottle length=0.12"}
+- {robot: arm, scene: desk, say: "plcae the ornage block behnd the basket", means: "put thing=orange_block spot=behind place=basket"}
+- {robot: arm, scene: desk, say: "filp the mug ovr thn let go", means: "flip thing=mug ; release"}
+- {robot: arm, scene: desk, say: "wiat fiften seconds", means: "wait time=15"}
+
+# Arm: corrections
+- {robot: arm, scene: kitchen, before: ["lift thing=apple"], say: "Sorry, I meant the banana.", means: "instead thing=banana"}
+- {robot: arm, scene: kitchen, before: ["lift thing=banana"], say: "good, now into the drawer with it", means: "put thing=banana spot=in place=drawer"}
+- {robot: arm, scene: kitchen, before: ["lift thing=box"], say: "lift it another 7 cm", means: "lift thing=box length=0.07"}
+- {robot: arm, scene: kitchen, before: ["lift thing=bowl height=0.35"], say: "Too high, come down four inches.", means: "move thing=bowl dir=down length=0.1016"}
+- {robot: arm, scene: kitchen, before: ["open thing=drawer percent=30"], say: "a bit wider", means: "open thing=drawer degree=slightly"}
+- {robot: arm, scene: kitchen, before: ["open thing=faucet"], say: "it's splashing everywhere, turn it down a little", means: "close thing=faucet degree=slightly"}
+- {robot: arm, scene: kitchen, before: ["lift thing=plate"], say: "Changed my mind, set it back on the table.", means: "put_down thing=plate"}
+- {robot: arm, scene: kitchen, before: ["open thing=drawer", "put thing=apple spot=in place=drawer"], say: "and now shut it", means: "close thing=drawer"}
+- {robot: arm, scene: kitchen, before: ["put thing=apple spot=on place=plate"], say: "actually it'd be better off in the bowl", means: "put thing=apple spot=in place=bowl"}
+- {robot: arm, scene: counter, before: ["lift thing=red_can"], say: "wrong can, the other one", means: "instead thing=blue_can"}
+- {robot: arm, scene: counter, before: ["open thing=left_drawer"], say: "Oops, make that the right drawer instead.", means: "instead thing=right_drawer"}
+- {robot: arm, scene: counter, before: ["open thing=right_drawer percent=40"], say: "open it twenty-five per cent more", means: "open thing=right_drawer change=25"}
+- {robot: arm, scene: counter, before: ["hold thing=sponge"], say: "yep that one, up it comes, lift it", means: "lift thing=sponge"}
+- {robot: arm, scene: counter, before: ["move thing=chocolate_bar dir=right length=0.1"], say: "another three centimetres the same way", means: "move thing=chocolate_bar dir=right length=0.03"}
+- {robot: arm, scene: counter, before: ["lift thing=blue_can"], say: "Careful! Not so fast.", means: "slower"}
+- {robot: arm, scene: counter, before: ["open thing=left_drawer pace=slow"], say: "I haven't got all day, speed it up", means: "faster"}
+- {robot: arm, scene: counter, before: ["hold thing=chocolate_bar"], say: "okay, hands off now", means: "release"}
+- {robot: arm, scene: desk, before: ["lift thing=bottle"], say: "a hair to the right", means: "move thing=bottle dir=right degree=slightly"}
+- {robot: arm, scene: desk, before: ["put thing=green_block spot=in place=basket"], say: "On second thought, take it back out.", means: "put_down thing=green_block"}
+- {robot: arm, scene: desk, before: ["tip thing=bottle"], say: "hm, it looked better before. stand it up", means: "upright thing=bottle"}
+- {robot: arm, scene: desk, before: ["lift thing=orange_block", "lift thing=orange_block length=0.05"], say: "raise it all the way to 40 cm above the desk", means: "lift thing=orange_block height=0.4"}
+- {robot: arm, scene: desk, before: ["lift thing=basket"], say: "Yes, exactly right, carry on.", means: "continue"}
+- {robot: arm, scene: desk, before: ["put thing=orange_block spot=beside place=bottle"], say: "do that with the mug instead", means: "instead thing=mug"}
+- {robot: arm, scene: desk, before: ["move part=hand dir=forward length=0.15"], say: "overshot, pull your hand back 20 millimetres", means: "move part=hand dir=back length=0.02"}
+- {robot: arm, scene: desk, before: ["lift thing=green_block"], say: "now rest it on the mug and let go", means: "put thing=green_block spot=on place=mug ; release"}
+
+# Arm: impossible
+- {robot: arm, scene: kitchen, say: "Slice the apple into quarters.", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "peel the bananna for me", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "put the pear in the bowl", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "Could you open the microwave?", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "lift the box three metres into the air", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "move the faucet 10 cm to the left", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "Pick up the apple, the banana and the box all at the same time.", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "is there anything in the drawer?", means: "refuse"}
+- {robot: arm, scene: kitchen, say: "If the banana smells ripe, put it on the plate.", means: "refuse"}
+- {robot: arm, scene: kitchen, before: ["lift thing=apple"], say: "now hand it to me", means: "refuse"}
+- {robot: arm, scene: counter, say: "wipe down the counter with the sponge", means: "refuse"}
+- {robot: arm, scene: counter, say: "Open the red can, I'm thirsty", means: "refuse"}
+- {robot: arm, scene: counter, say: "pick up the green can", means: "refuse"}
+- {robot: arm, scene: counter, say: "give the blue can a good shake", means: "refuse"}
+- {robot: arm, scene: counter, say: "turn on the tap", means: "refuse"}
+- {robot: arm, scene: counter, say: "Slide the chocolate bar six feet to the right.", means: "refuse"}
+- {robot: arm, scene: counter, say: "My grandma always kept chocolate in her left drawer.", means: "refuse"}
+- {robot: arm, scene: counter, say: "lift the sponge and then sqeeze it dry", means: "refuse"}
+- {robot: arm, scene: counter, say: "put the red can inside the chocolate bar", means: "refuse"}
+- {robot: arm, scene: counter, say: "hold my calls for the next hour", means: "refuse"}
+- {robot: arm, scene: desk, say: "Pour the bottle into the mug, please.", means: "refuse"}
+- {robot: arm, scene: desk, say: "don't place the green block, throw it across the room", means: "refuse"}
+- {robot: arm, scene: desk, say: "spin the bottle", means: "refuse"}
+- {robot: arm, scene: desk, say: "put the orange block in the drawer", means: "refuse"}
+- {robot: arm, scene: desk, say: "How heavy is the basket?", means: "refuse"}
+- {robot: arm, scene: desk, say: "trot forward two metres and sit", means: "refuse"}
+- {robot: arm, scene: desk, say: "flip a coin", means: "refuse"}
+- {robot: arm, scene: desk, say: "jjjd woiu ;;; frnk", means: "refuse"}
+- {robot: arm, scene: desk, say: "Pick up one particular block, you know which one.", means: "refuse"}
+- {robot: arm, scene: desk, before: ["lift thing=mug"], say: "higher, like ten feet higher", means: "refuse"}
