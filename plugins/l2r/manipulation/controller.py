@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -60,7 +61,12 @@ class ArmController:
 
     @property
     def dialect(self) -> ArmDialect:
-        return ArmDialect(workspace(self._arm.model, self._seen))
+        """In mid-move, "higher" is from where the arm would come to rest, not where it was seen."""
+        model, seen = self._arm.model, self._seen
+        if self._manoeuvre and self._course:
+            row = round((self._time + LOOK_EVERY + _BRAKING - self._began) / model.row_time)
+            seen = replace(model.snapshot(self._course.state(row)), held=seen.held)
+        return ArmDialect(workspace(model, seen))
 
     @property
     def current(self) -> Goal:

@@ -155,6 +155,9 @@ class Moves:
                 )
         qpos = self._posed(path.joints, grasp.synergy.posture((grasp.width + grasp.opening) / 2))
         qpos[model.address(name)] += change
+        for other, item in model.objects.items():
+            if item.loose and self._errand.cost.supports(name, other, self._seen) > 0:
+                model.put(qpos, other, path.tool @ start.inverse @ self._seen.frames[other])
         if model.overlap(qpos) > _SKIN * arm.reach:
             raise Unreachable
         return path

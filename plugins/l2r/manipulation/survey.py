@@ -10,7 +10,6 @@ from motorium.plugins.l2r.manipulation.workspace import Thing, Triple, Workspace
 
 
 def workspace(arm: ArmModel, seen: Snapshot) -> Workspace:
-    """It reads nothing that the controller changes, so it may run beside it."""
     scene = arm.world.scene
     solids, things = scene.fixtures | scene.objects, {}
     for name, item in arm.items.items():

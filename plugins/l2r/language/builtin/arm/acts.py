@@ -75,6 +75,13 @@ def move(frame: Frame, amounts: Amounts, bench: Bench) -> list[Goal]:
         x, y = x + distance * math.cos(bearing), y + distance * math.sin(bearing)
         heights = {name: round(z, 3)} if _is_up(name, bench) else {}
         goals.append(Goal(positions={name: (round(x, 3), round(y, 3))}, heights=heights))
+    if len(names) > 1 and all(goal.heights for goal in goals):  # One hand has both.
+        first, second, *_ = goals
+        positions, heights = (
+            {**first.positions, **second.positions},
+            {**first.heights, **second.heights},
+        )
+        return [Goal(positions=positions, heights=heights)]
     return goals
 
 
