@@ -55,7 +55,7 @@ def without_search():
     """The first guess that the arm can reach is carried out, whatever physics says of it."""
     attempt, roll = trial.Trials.attempt, Simulator.roll
 
-    def lenient(self, start, rows, handled, *_, **how):
+    def lenient(self, start, rows, handled, *_, **__):
         return roll(self, start, rows, handled, strict=False, fine=True)
 
     def unjudged(self, proposal, headroom):

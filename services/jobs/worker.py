@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,8 @@ class Worker:
 
     def run(self, key: str) -> None:
         """Unless another gateway's worker has the job. One that was interrupted starts again."""
+        # Ray turns a shutdown into SystemExit, which would fail a job that should start again.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         with suppress(Timeout, NotFound, Cancelled), self._store.lock(key):
             job = self._store.update(key, state="running", progress=0.0, stage="")
             if not job.finished:

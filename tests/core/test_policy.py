@@ -30,8 +30,9 @@ def test_a_policy_sees_only_what_it_declared(dog):
 
 
 def test_a_policy_that_does_not_fit_is_refused(l2r, arm):
-    with pytest.raises(Incompatible, match="l2r needs a legged base, and arm has a fixed one"):
-        open_session("l2r", l2r, Assignment(arm, "sit"))
+    toolless = arm.model_copy(update={"end_effectors": ()})
+    with pytest.raises(Incompatible, match=r"l2r needs a legged base.*or else.*tool"):
+        open_session("l2r", l2r, Assignment(toolless, "sit"))
 
 
 def test_overrides_are_composed_and_validated():

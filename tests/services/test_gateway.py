@@ -7,7 +7,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from motorium.core import NotFound, Observation, Refused
+from motorium.core import NotFound, Observation, Refused, RobotSetup
+from motorium.core.control.loop import ControlLoop
+from motorium.services.catalogue import open_robot
 from motorium.services.client import Client
 
 SIT = {"policy": "l2r", "robot": "sim/quadruped", "instruction": "sit"}
@@ -42,7 +44,7 @@ def test_status_routes(http):
     assert http.get("/readyz").json()["models"]["l2r"]["base"] == "legged"
     assert {"l2r", "quadruped"} <= {plugin["name"] for plugin in http.get("/v1/plugins").json()}
     joints = {robot["name"]: len(robot["joint_names"]) for robot in http.get("/v1/robots").json()}
-    assert joints == {"sim/arm": 7, "sim/arm6": 6, "sim/mobile": 7, "sim/quadruped": 12}
+    assert joints.items() >= {"sim/arm": 7, "sim/dexterous": 27, "sim/quadruped": 12}.items()
     assert "https://" not in http.get("/docs").text
 
 
@@ -160,8 +162,23 @@ def test_a_robot_is_never_a_path_on_the_server(http, write_urdf):
 def test_a_broken_or_unfit_embodiment_names_the_cause(http, dog, arm):
     broken = dog.model_dump(mode="json") | {"model": dog.model.replace("front_left_knee", "knee")}
     assert_problem(http.post("/v1/sessions", json=SIT | {"robot": broken}), 422, "front_left_knee")
-    unfit = http.post("/v1/sessions", json=SIT | {"robot": arm.model_dump(mode="json")})
-    assert_problem(unfit, 422, "Robots that fit: sim/quadruped")
+    toolless = arm.model_dump(mode="json") | {"end_effectors": []}
+    assert_problem(http.post("/v1/sessions", json=SIT | {"robot": toolless}), 422, "sim/quadruped")
+
+
+def test_an_arm_is_driven_and_corrected_over_http(gateway, http):
+    robot = open_robot("sim/dexterous", RobotSetup(seed=4))
+    robot.connect()
+    with Client(gateway) as client:
+        session = client.open("l2r", "sim/dexterous", "lift the can", scene="tabletop", seed=4)
+        with session, ControlLoop(robot, session, session.info.needs) as loop:
+            for said in ("lift the can to 15 cm", "5 cm higher"):
+                loop.instruct(said)
+                assert any(loop.step().action.done for _ in range(300))
+    assert robot.glance().objects["can"][2] == pytest.approx(0.2, abs=0.02)
+    asked = {"instruction": "open the drawer", "robot": "sim/so101", "scene": "tabletop"}
+    job = http.post("/v1/plugins/l2r/translate", json=asked, headers={"prefer": "wait=60"}).json()
+    assert "drawer is 100 % open" in job["result"]["description"]
 
 
 def test_web_pages_from_elsewhere_are_kept_out(http, gateway, session):

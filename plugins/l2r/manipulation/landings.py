@@ -44,7 +44,7 @@ class Landings:
         self._arm, self._cost, self._name, self._seen, self._random = arm, cost, name, seen, random
         self._item, self._frame = arm.model.items[name], seen.frames[name]
         self._height, self._tilt = cost.goal.heights.get(name), cost.goal.tilts.get(name)
-        self._sky = arm.model.skyline(seen, [name]) + 0.01
+        self._sky = arm.model.skyline(seen, [name, *seen.held]) + 0.01
         self._spots, self._chosen = self._search(), -1
 
     def __bool__(self) -> bool:
@@ -119,7 +119,7 @@ class Landings:
         return np.sign(own) * (np.arange(3) == np.abs(own).argmax())
 
     def _at(self, spot: Floats, like: Landing) -> Landing:
-        ground = self._arm.model.ground(spot[0], spot[1], self._sky, self._name)
+        ground = self._arm.model.ground(spot[0], spot[1], self._sky, self._name, *self._seen.held)
         return replace(like, spot=spot, ground=max(ground, self._arm.model.table_height - 1))
 
     def _error(self, landing: Landing) -> float:

@@ -39,7 +39,9 @@ class ArmModel:
 
     def __init__(self, embodiment: Embodiment, scene: Scene, timestep: float) -> None:
         if not scene.objects:
-            raise Incompatible("l2r needs a scene with objects for an arm, such as `tabletop`.")
+            raise Incompatible(
+                f"{embodiment.name} is an arm, so l2r needs a scene with objects, such as `tabletop`."
+            )
         check_names(scene)
         period = embodiment.control_period
         self.row_time = period * math.ceil(SHORTEST_ROW / period)
@@ -93,7 +95,7 @@ class ArmModel:
 
     def _table_height(self) -> float:
         centres = [self._frame(item).position for item in self.objects.values() if item.loose]
-        heights = [self._drop(centre, _FIXTURES, -1) for centre in centres]
+        heights = [self._drop(centre, _FIXTURES) for centre in centres]
         found = [height for height in heights if math.isfinite(height)]
         return float(np.median(found or self.data.xpos[BASE, 2]))
 
@@ -184,12 +186,16 @@ class ArmModel:
         counted = (moving[pairs].sum(axis=1) == 1) | self.is_arm[pairs].any(axis=1)
         return float(-data.contact.dist[counted].min(initial=0.0))
 
-    def ground(self, x: float, y: float, top: float, ignored: str) -> float:
+    def ground(self, x: float, y: float, top: float, *ignored: str) -> float:
         """The height of the first surface under a point."""
-        return self._drop(np.array([x, y, top]), _SCENERY, self.items[ignored].body)
+        geoms = [geom for name in ignored for geom in self.items[name].geoms]
+        self.model.geom_group[geoms] = 2
+        height = self._drop(np.array([x, y, top]), _SCENERY)
+        self.model.geom_group[geoms] = 1
+        return height
 
-    def _drop(self, start: Floats, groups: np.ndarray, ignored: int) -> float:
-        distance = mujoco.mj_ray(self.model, self.data, start, -UP, groups, True, ignored, None)
+    def _drop(self, start: Floats, groups: np.ndarray) -> float:
+        distance = mujoco.mj_ray(self.model, self.data, start, -UP, groups, True, -1, None)
         return start[2] - distance if distance >= 0 else -math.inf
 
     def skyline(self, seen: Snapshot, ignored: Collection[str] = ()) -> float:

@@ -66,6 +66,12 @@ class Trainer:
 
     def run(self, on_step: Callable[[], None]) -> None:
         torch.set_flush_denormal(True)
+        try:
+            self._run(on_step)
+        finally:  # It would change the arithmetic of whatever this thread does next.
+            torch.set_flush_denormal(False)
+
+    def _run(self, on_step: Callable[[], None]) -> None:
         first = self._restore()
         history, recent, began = History(self._out, first), [], time.perf_counter()
         every = self._settings.save_every or min(max(self._steps // 20, _FEWEST), _MOST)
