@@ -26,7 +26,11 @@ def local_model():
         for c in read_cases(HELD_OUT, body, BuiltInTranslator())[0]
         if c.context.dialect.kind == "arm"
     ]
-    translator, verdicts, seconds = ChatTranslator(Chat(ChatSettings(model=MODEL))), [], []
+    translator, verdicts, seconds = (
+        ChatTranslator(Chat(ChatSettings(model=MODEL, timeout=120))),
+        [],
+        [],
+    )
     for case in cases[:: len(cases) // COUNT][:COUNT]:
         started = time.perf_counter()
         try:

@@ -26,7 +26,6 @@ from motorium.core.control.loop import FIRST_PATIENCE
 from motorium.core.errors import caught
 from motorium.core.observation import Part
 from motorium.core.policy import command_space
-from motorium.services.client.client import RemotePolicy
 
 MakePerceiver = Callable[[Embodiment, Scene], Perceiver]
 
@@ -90,7 +89,7 @@ class _PerceivingPolicy(Policy):
         return getattr(self._policy, name)
 
     def open(self, assignment: Assignment) -> Session:
-        if isinstance(self._policy, RemotePolicy):
+        if getattr(self._policy, "is_remote", False):
             return self._policy.open(assignment)
         perceiver = self._perceiver(assignment.embodiment, assignment.scene)
         return _PerceivingSession(self._policy, assignment, perceiver)

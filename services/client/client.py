@@ -117,6 +117,7 @@ class RemotePolicy(Policy):
     """Gives a served policy's own actions. The caller's control loop converts and limits them."""
 
     options = _ServerOptions
+    is_remote = True
 
     def __init__(self, client: Client, name: str) -> None:
         models = client.ask(Readiness, "GET", "/readyz").models

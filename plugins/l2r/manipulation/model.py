@@ -40,7 +40,7 @@ class ArmModel:
     def __init__(self, embodiment: Embodiment, scene: Scene, timestep: float) -> None:
         if not scene.objects:
             raise Incompatible(
-                f"{embodiment.name} is an arm, so l2r needs a scene with objects, such as `tabletop`."
+                f"{embodiment.name} is an arm, so l2r needs a scene with objects, like `tabletop`."
             )
         check_names(scene)
         period = embodiment.control_period
