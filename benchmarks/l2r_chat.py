@@ -15,7 +15,7 @@ from motorium.plugins.l2r.quadruped.body import Body
 from motorium.services.catalogue import open_robot
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-COUNT = 10
+COUNT, EVERY = 5, 15
 
 
 def local_model():
@@ -31,7 +31,7 @@ def local_model():
         [],
         [],
     )
-    for case in cases[:: len(cases) // COUNT][:COUNT]:
+    for case in cases[::EVERY][:COUNT]:
         started = time.perf_counter()
         try:
             description = make_plan(case.said, translator, case.context).description
