@@ -79,7 +79,7 @@ def read_yaml(kind: type[RecordT], path: Path) -> RecordT:
     content = parse_yaml(read_text(path), path)
     if not isinstance(content, dict):
         raise InvalidInput(f"{path} must hold lines of the form `key: value`.")
-    if (version := content.pop("version", 1)) != 1:
+    if (version := content.pop("version", 1)) not in (1, "1"):
         raise InvalidInput(f"{path} has format version {version}. This release reads version 1.")
     return validate(kind, content, str(path))
 
