@@ -1,7 +1,7 @@
 """Turns counters into a Scene around a robot, and starts the robot at one of them."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeVar
+from typing import Literal
 
 import mujoco
 import numpy as np
@@ -11,14 +11,13 @@ from motorium.core.fields import Floats, origin
 from motorium.core.geometry import compose, flat_pose, heading
 from motorium.core.physics.inverse_kinematics import InverseKinematics
 from motorium.core.physics.world import object_name
-from motorium.core.scene import Floor, SceneObject, Solid
+from motorium.core.scene import Floor, SceneObject
 from motorium.hardware.sim.kitchen import furniture
 from motorium.hardware.sim.kitchen.layout import Layout
 from motorium.hardware.sim.kitchen.looks import CABINET, draw_look, paint, showroom
 from motorium.hardware.sim.kitchen.state import CARRY, grip_height, pointing_down
+from motorium.hardware.sim.kitchen.things import moved
 from motorium.hardware.sim.robot import SimRobot
-
-SolidT = TypeVar("SolidT", bound=Solid)
 
 WHEELED_MOUNT = flat_pose(0, -0.19, furniture.HEIGHT)
 """Where `sim/mobile` carries its arm."""
@@ -65,9 +64,9 @@ class Room:
             askew = flat_pose(*random.uniform(-_MISALIGNMENT, _MISALIGNMENT))
             self.frames[station] = frame = compose(compose(parking, self._mount), askew)
             for name, solid in furniture.counter(layout.with_drawers).items():
-                fixtures[f"{station} {name}"] = _moved(solid, frame)
+                fixtures[f"{station} {name}"] = moved(solid, frame)
             drawers = furniture.drawers(layout.openings, colour) if layout.with_drawers else {}
-            objects |= {name: _moved(it, frame) for name, it in (layout.objects | drawers).items()}
+            objects |= {name: moved(it, frame) for name, it in (layout.objects | drawers).items()}
         self.scene = Scene(
             floor=Floor() if wheeled else None,
             fixtures=fixtures,
@@ -97,10 +96,6 @@ class Room:
             posture=posture,
             prepare=lambda: _hand_over(robot, layout.held) if layout.held else None,
         )
-
-
-def _moved(solid: SolidT, frame: Floats) -> SolidT:
-    return solid.model_copy(update={"pose": compose(frame, solid.pose)})
 
 
 def _hand_over(robot: SimRobot, name: str) -> None:

@@ -1,18 +1,24 @@
 """What stands on the counter. Each is posed upright on the plane z = 0."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
-from motorium.core.geometry import flat_pose
+from motorium.core.fields import Floats
+from motorium.core.geometry import compose, flat_pose
 from motorium.core.scene import SceneObject, Solid
 from motorium.hardware.sim.look import Colour
 
 Shape = Literal["box", "cylinder", "sphere"]
+SolidT = TypeVar("SolidT", bound=Solid)
 
 _WHITE, _SILVER = (0.96, 0.96, 0.94), (0.75, 0.77, 0.8)
 
 
 def solid(shape: Shape, size: tuple[float, ...], colour: Colour, *centre: float) -> Solid:
     return Solid(shape=shape, size=size, colour=colour, pose=flat_pose(*centre))
+
+
+def moved(shape: SolidT, frame: Floats) -> SolidT:
+    return shape.model_copy(update={"pose": compose(frame, shape.pose)})
 
 
 def _thing(

@@ -11,10 +11,10 @@ from motorium.core.fields import Floats
 from motorium.core.geometry import compose, flat_pose
 from motorium.core.physics.arms import reach_of
 from motorium.core.scene import SceneObject, Solid
-from motorium.hardware.sim.kitchen.things import solid
+from motorium.hardware.sim.kitchen.things import moved, solid
 from motorium.hardware.sim.robot import SimRobot
 from motorium.hardware.sim.tabletop import things
-from motorium.hardware.sim.tabletop.things import moved, scaled
+from motorium.hardware.sim.tabletop.things import scaled
 
 BEARINGS = math.radians(65)
 RADII = (0.32, 0.63)

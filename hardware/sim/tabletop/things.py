@@ -1,17 +1,14 @@
 """What stands on the table, at full size, about the origin. Furniture faces -x."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
 from motorium.core.fields import Floats
 from motorium.core.geometry import compose, flat_pose
 from motorium.core.scene import ObjectJoint, SceneObject, Solid
-from motorium.hardware.sim.kitchen.things import solid
+from motorium.hardware.sim.kitchen.things import SolidT, moved, solid
 from motorium.hardware.sim.look import Colour
-
-SolidT = TypeVar("SolidT", bound=Solid)
 
 ALONG_X = np.array([0, 0, 0, math.sqrt(0.5), 0, math.sqrt(0.5), 0])
 """Lays a cylinder down."""
@@ -26,10 +23,6 @@ _PLATE_RINGS = (
     (0.104, (0.74, 0.74, 0.74)),
     (0.096, (0.9, 0.9, 0.88)),
 )
-
-
-def moved(shape: SolidT, frame: Floats) -> SolidT:
-    return shape.model_copy(update={"pose": compose(frame, shape.pose)})
 
 
 def scaled(shape: SolidT, factor: float) -> SolidT:

@@ -22,7 +22,7 @@ from motorium.plugins.l2r.manipulation.rewards import Goal
 from motorium.plugins.l2r.manipulation.rollout import Rollout, Simulator
 from motorium.plugins.l2r.manipulation.search import Search
 from motorium.plugins.l2r.manipulation.survey import workspace
-from motorium.plugins.l2r.manipulation.trial import Manoeuvre, replayed
+from motorium.plugins.l2r.manipulation.trial import Manoeuvre, Trials, replayed
 from motorium.plugins.l2r.settings import ArmSettings
 
 LOOK_EVERY, CHUNK = 0.2, 1.0
@@ -186,7 +186,9 @@ class ArmController:
             for index, errand in enumerate(errands):
                 if errand.after and (self._was_detour or self._hurdle not in errand.after):
                     continue
-                search = Search(self._arm, self.simulator, errand, start, self._random)
+                search = Search(
+                    Trials(self._arm, self.simulator, errand, start, self._random), self._random
+                )
                 found = yield from search.run(self._settings, self._grasp)
                 if isinstance(found, Manoeuvre):
                     self._was_detour = bool(errand.after)

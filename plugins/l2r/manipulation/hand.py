@@ -32,8 +32,6 @@ class Synergy:
     squeezes: Floats
     """The setpoints that grip a thing of each width."""
     postures: Floats
-    span: float = 0.0
-    """Between the outermost fingertips that work, along the tool's x."""
 
     def middle(self, width: float) -> float:
         return float(np.interp(width, self.widths, self.middles))
@@ -184,9 +182,7 @@ class _Fingers:
         postures, squeezes = map(
             np.array, zip(*(self._solve(w, working) for w in widths), strict=True)
         )
-        return Synergy(
-            widths, 0 * widths, postures, squeezes, postures, np.ptp(self._across[working])
-        )
+        return Synergy(widths, 0 * widths, postures, squeezes, postures)
 
     def _solve(self, width: float, working: np.ndarray) -> tuple[Floats, Floats]:
         """The posture for a gap, and the setpoints with which it presses straight inward."""

@@ -8,13 +8,9 @@ import numpy as np
 from motorium.core.fields import Floats
 from motorium.plugins.l2r.manipulation import grasps
 from motorium.plugins.l2r.manipulation.cost import TOLERANCE
-from motorium.plugins.l2r.manipulation.errands import Errand
 from motorium.plugins.l2r.manipulation.grasps import Grasp
 from motorium.plugins.l2r.manipulation.hurdles import Hurdle
 from motorium.plugins.l2r.manipulation.items import UP
-from motorium.plugins.l2r.manipulation.model import State
-from motorium.plugins.l2r.manipulation.path import Arm
-from motorium.plugins.l2r.manipulation.rollout import Simulator
 from motorium.plugins.l2r.manipulation.trial import Manoeuvre, Proposal, Trials, replayed
 from motorium.plugins.l2r.settings import ArmSettings
 
@@ -31,25 +27,17 @@ _HEADROOM = (0.002, 0.05)
 
 
 class Search:
-    """For one errand from one state."""
+    """Chooses what to try, and when to stop."""
 
-    def __init__(
-        self,
-        arm: Arm,
-        simulator: Simulator,
-        errand: Errand,
-        start: State,
-        random: np.random.Generator,
-    ) -> None:
-        self._arm, self._simulator, self._errand, self._random = arm, simulator, errand, random
-        self._start, self._trials = start, Trials(arm, simulator, errand, start, random)
+    def __init__(self, trials: Trials, random: np.random.Generator) -> None:
+        self._trials, self._random = trials, random
         self._furthest: list[tuple[int, Proposal]] = []
 
     def run(
         self, settings: ArmSettings, last: Grasp | None
     ) -> Generator[int, None, Manoeuvre | Hurdle]:
         """Yields the work of each try, in physics steps. `last` is the hand's latest grasp."""
-        trials, simulator, found = self._trials, self._simulator, list[Manoeuvre]()
+        trials, simulator, found = self._trials, self._trials.simulator, list[Manoeuvre]()
         if trials.landings is not None and not trials.landings:
             return Hurdle.PLACE
         first, spent = simulator.steps, 0
@@ -62,7 +50,7 @@ class Search:
                 best = min(found, key=lambda each: each.error + each.waste)
                 # A plan that works only by an accident of the coarse model fails on the fine one.
                 if fine := replayed(
-                    self._arm, simulator, best, self._start, best.rollout.rows, TOLERANCE / 2
+                    trials.arm, simulator, best, trials.start, best.rollout.rows, TOLERANCE / 2
                 ):
                     return replace(best, rollout=fine)
                 found, clean = [each for each in found if each is not best], clean - 1
@@ -72,23 +60,24 @@ class Search:
         return trials.hurdle
 
     def _try(self, proposal: Proposal, count: int) -> list[Manoeuvre]:
-        random, before = self._random, self._simulator.lasted
+        random, before = self._random, self._trials.simulator.lasted
         if len(self._furthest) >= _EXPLORED and not self._trials.holding and random.random() < 0.5:
             proposal = self._furthest[random.integers(_ELITE)][1]
-            proposal = replace(proposal, grasp=proposal.grasp.varied(self._arm, random))
+            proposal = replace(proposal, grasp=proposal.grasp.varied(self._trials.arm, random))
         headroom = random.uniform(0, min((count - 1) * _HEADROOM[0], _HEADROOM[1]))
         manoeuvre = self._trials.attempt(proposal, headroom)
-        if lasted := self._simulator.lasted - before:
+        if lasted := self._trials.simulator.lasted - before:
             self._furthest.append((lasted, proposal))
             self._furthest.sort(key=lambda entry: -entry[0])
         return [manoeuvre] if manoeuvre else []
 
     def _proposals(self, last: Grasp | None) -> Iterator[Proposal]:
         """Batch after batch, each with its likeliest first."""
-        arm, trials, errand, random = self._arm, self._trials, self._errand, self._random
-        kept = grasps.in_hand(arm, self._start, trials.seen, last) if trials.holding else None
+        trials, random = self._trials, self._random
+        arm, errand = trials.arm, trials.errand
+        kept = grasps.in_hand(arm, trials.start, trials.seen, last) if trials.holding else None
         while True:
-            arm.model.load(self._start)
+            arm.model.load(trials.start)
             if kept:
                 approach, doubts = kept.tool.axes[None, :, 2], np.zeros(grasps.COUNT)
             else:
@@ -107,9 +96,9 @@ class Search:
 
     def _sideways(self, centres: Floats, approach: Floats) -> Floats:
         """How far each approach leans out of the one plane that an arm with few joints has."""
-        across = np.cross(UP, centres - self._arm.model.reach.shoulder)
+        across = np.cross(UP, centres - self._trials.arm.model.reach.shoulder)
         leaning = (across * approach).sum(axis=1) / np.linalg.norm(across, axis=1)
-        return np.abs(leaning) * (len(self._arm.model.arm) < 6)
+        return np.abs(leaning) * (len(self._trials.arm.model.arm) < 6)
 
 
 def _lean(approach: Floats, up: Floats) -> Floats:

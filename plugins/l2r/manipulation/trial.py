@@ -56,7 +56,7 @@ class Trials:
         start: State,
         random: np.random.Generator,
     ) -> None:
-        self._arm, self._simulator, self._errand, self._start = arm, simulator, errand, start
+        self.arm, self.simulator, self.errand, self.start = arm, simulator, errand, start
         self.seen = arm.model.snapshot(start)
         self.holding = set(errand.names) == set(self.seen.held)
         self._facing, self._hurdles = Hurdle.SIZE, [Hurdle.SIZE]
@@ -82,8 +82,8 @@ class Trials:
         return None
 
     def _attempt(self, proposal: Proposal, headroom: float) -> Manoeuvre:
-        arm, errand, roll = self._arm, self._errand, self._simulator.roll
-        state, seen, grasp = self._start, self.seen, proposal.grasp
+        arm, errand, roll = self.arm, self.errand, self.simulator.roll
+        state, seen, grasp = self.start, self.seen, proposal.grasp
         moves, landing, reached = Moves(arm, errand, state, seen, headroom), None, None
         self._facing = Hurdle.GRASP
         if not self.holding:
@@ -116,7 +116,7 @@ class Trials:
         self, moves: Moves, seen: Snapshot, grasp: Grasp, landing: Landing | None
     ) -> tuple[Path, int, float]:
         """The path from the grasp on, for how many rows it carries, and the fall at its end."""
-        errand, goal, fall = self._errand, self._errand.cost.goal, 0.0
+        errand, goal, fall = self.errand, self.errand.cost.goal, 0.0
         if self.landings and landing:
             end = self.landings.frame(landing, seen.frames[errand.names[0]])
             if len(goal.heights.keys() & errand.names) > 1:  # They share the error in height.
@@ -129,15 +129,15 @@ class Trials:
             path = moves.stay()
         else:
             path = moves.go(errand.cost.palm_target(seen), (PALM, Place(REST)) in goal.near)
-        carrying = int(path.seconds / self._arm.model.row_time) if errand.names else 0
+        carrying = int(path.seconds / self.arm.model.row_time) if errand.names else 0
         if not errand.keeps:
             moves.let_go(path, grasp)
         return path, carrying, fall
 
     def _slip(self, before: Snapshot, state: State) -> float:
         """How far things moved in the hand."""
-        model, after, slip = self._arm.model, self._arm.model.snapshot(state), 0.0
-        for name in self._errand.names:
+        model, after, slip = self.arm.model, self.arm.model.snapshot(state), 0.0
+        for name in self.errand.names:
             start, end = (seen.tool.inverse @ seen.frames[name] for seen in (before, after))
             item = model.items[name]
             slip += math.dist(start.position, end.position)
